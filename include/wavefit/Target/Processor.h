@@ -1,0 +1,99 @@
+//===- Processor.h - The table of GPU facts ---------------------*- C++ -*-===//
+//
+// Everything that differs between processors is a column here. No other file
+// tests a processor's name.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_TARGET_PROCESSOR_H
+#define WAVEFIT_TARGET_PROCESSOR_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+
+namespace wavefit {
+
+enum class AgprFile : uint8_t {
+  None,
+  Separate, ///< As large as the VGPR file, and allocated in step with it.
+  Unified,  ///< AGPRs follow the VGPRs in one file.
+};
+
+/// What a group of processors shares. Vector register figures are per lane in
+/// wave64; wave32 doubles the file and the granules.
+struct Family {
+  uint8_t Major;
+  uint8_t MaxWavesPerSimd;
+  uint16_t VgprFile;
+  uint8_t VgprAllocGranule;
+  uint8_t VgprEncodingGranule;
+  uint16_t MaxVgprs; ///< That an instruction can name; AGPRs have as many.
+  AgprFile Agprs;
+  uint8_t MaxSgprs; ///< Numbered ones, without the reserved extras.
+  uint32_t MaxLdsBytes;
+  uint16_t LdsGranule;
+  uint32_t MaxScratchBytesPerWave;
+  uint16_t Features;
+
+  enum Feature : uint16_t {
+    Wave32 = 1 << 0,
+    Wave64 = 1 << 1,
+    WgpMode = 1 << 2,
+    /// The hardware sets up flat scratch, so there is one addressing mode.
+    ArchitectedFlatScratch = 1 << 3,
+    NamedBarriers = 1 << 4,
+    /// A hardware fault makes every kernel declare FixedSgprCount SGPRs.
+    SgprInitBug = 1 << 5,
+    /// LLVM can disassemble its code.
+    Disassembler = 1 << 6,
+  };
+  bool has(Feature F) const { return Features & F; }
+};
+
+inline constexpr unsigned FixedSgprCount = 96;
+inline constexpr unsigned MaxWorkgroupSize = 1024;
+
+struct Processor : Family {
+  llvm::StringLiteral Name;
+  uint8_t Machine; ///< The low byte of e_flags.
+  bool SupportsXnack;
+  bool SupportsSramEcc;
+
+  bool isGeneric() const { return Name.ends_with("-generic"); }
+  bool hasAgprs() const { return Agprs != AgprFile::None; }
+  bool hasUnifiedFile() const { return Agprs == AgprFile::Unified; }
+  unsigned defaultWaveSize() const { return has(Wave32) ? 32 : 64; }
+  bool supportsWaveSize(unsigned Size) const {
+    return (Size == 32 && has(Wave32)) || (Size == 64 && has(Wave64));
+  }
+  /// Whether the descriptor states an SGPR count, and SGPRs limit occupancy.
+  bool allocatesSgprs() const { return Major < 10; }
+
+  unsigned vgprFile(unsigned WaveSize) const {
+    return VgprFile * 64 / WaveSize;
+  }
+  unsigned vgprAllocGranule(unsigned WaveSize) const {
+    return VgprAllocGranule * 64 / WaveSize;
+  }
+  unsigned vgprEncodingGranule(unsigned WaveSize) const {
+    return VgprEncodingGranule * 64 / WaveSize;
+  }
+  uint32_t maxScratchBytes(unsigned WaveSize) const {
+    return MaxScratchBytesPerWave / WaveSize;
+  }
+  /// The SIMDs over which the waves of one workgroup spread.
+  unsigned simdsPerWorkgroup(bool InWgpMode) const {
+    return has(WgpMode) && !InWgpMode ? 2 : 4;
+  }
+};
+
+llvm::ArrayRef<Processor> allProcessors();
+
+/// These return null for a processor that the table lacks.
+const Processor *findProcessor(llvm::StringRef Name);
+const Processor *findProcessorByMachine(unsigned Machine);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_TARGET_PROCESSOR_H

@@ -1,0 +1,5 @@
+add_wavefit_library(Support
+  Diagnostics.cpp
+  Files.cpp
+  Progress.cpp
+  )

@@ -1,0 +1,64 @@
+//===- Diagnostics.cpp - Errors, warnings and names in messages -----------===//
+
+#include "wavefit/Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+static constexpr unsigned MaxPrintedErrors = 20;
+
+Error wavefit::makeError(const Twine &Message) {
+  return createStringError(inconvertibleErrorCode(), Message);
+}
+
+Error wavefit::makeFileError(const Twine &File, const Twine &Message) {
+  return makeError("'" + File + "': " + Message);
+}
+
+std::string wavefit::escapeControls(StringRef Text) {
+  std::string Result;
+  Result.reserve(Text.size());
+  for (size_t I = 0; I != Text.size(); ++I) {
+    uint8_t Byte = Text[I];
+    // U+0080 to U+009F are controls too.
+    bool IsC1 = Byte == 0xc2 && I + 1 != Text.size() &&
+                (uint8_t(Text[I + 1]) & 0xe0) == 0x80;
+    if (IsC1)
+      Byte = Text[++I];
+    if (IsC1 || Byte < 0x20 || Byte == 0x7f)
+      Result += "\\x" + utohexstr(Byte, /*LowerCase=*/true, /*Width=*/2);
+    else
+      Result += char(Byte);
+  }
+  return Result;
+}
+
+std::string wavefit::quoteSymbol(StringRef Name) {
+  return "'" + escapeControls(demangle(Name)) + "'";
+}
+
+static void printWithNotes(raw_ostream &First, StringRef Tool, StringRef Text) {
+  auto [Line, Rest] = Text.split('\n');
+  First << wavefit::escapeControls(Line) << '\n';
+  while (!Rest.empty()) {
+    std::tie(Line, Rest) = Rest.split('\n');
+    WithColor::note(errs(), Tool) << wavefit::escapeControls(Line) << '\n';
+  }
+}
+
+void wavefit::printErrors(StringRef Tool, Error E) {
+  unsigned Count = 0;
+  handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
+    if (++Count <= MaxPrintedErrors)
+      printWithNotes(WithColor::error(errs(), Tool), Tool, Info.message());
+  });
+  if (Count > MaxPrintedErrors)
+    WithColor::note(errs(), Tool)
+        << Count - MaxPrintedErrors << " more errors are not shown\n";
+}
+
+void wavefit::printWarning(StringRef Tool, const Twine &Message) {
+  printWithNotes(WithColor::warning(errs(), Tool), Tool, Message.str());
+}

@@ -1,0 +1,43 @@
+import os
+import shutil
+
+import lit.formats
+
+config.name = "wavefit"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.build_root, "bin"),
+        os.path.join(config.build_root, "test", "bin"),
+        config.llvm_tools_dir,
+        os.environ["PATH"],
+    ]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+shared = os.path.normpath(os.path.join(config.source_root, "..", "shared"))
+config.substitutions += [
+    ("%llc", "llc -mtriple=amdgcn-amd-amdhsa -filetype=obj"),
+    ("%mc", "llvm-mc -triple=amdgcn-amd-amdhsa -filetype=obj"),
+    ("%python", config.python),
+    ("%plugin", os.path.join(config.build_root, "lib", "libWavefitPlugin.so")),
+    ("%inputs", os.path.join(config.test_source_root, "Inputs")),
+    ("%utils", os.path.join(config.source_root, "utils")),
+    ("%build", config.build_root),
+    ("%root", config.source_root),
+    ("%shared", shared),
+    ("%cmake", config.cmake),
+    ("%cxx", config.host_cxx),
+]
+
+# A test that needs one of these says so with REQUIRES, and lit lists it as unsupported without it.
+if os.path.isdir(os.path.join(shared, "data")):
+    config.available_features.add("shared-data")
+for program in ["ccache", "chromium", "g++", "llc-19", "make", "ninja", "protoc", "sqlite3"]:
+    if shutil.which(program):
+        config.available_features.add(program)

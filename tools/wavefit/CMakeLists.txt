@@ -1,0 +1,8 @@
+add_executable(wavefit
+  Command.cpp
+  Main.cpp
+  )
+target_compile_definitions(wavefit PRIVATE WAVEFIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wavefit PRIVATE
+  WavefitSupport
+  )
