@@ -1,6 +1,7 @@
 //===- Progress.cpp - A progress line for long work -----------------------===//
 
 #include "wavefit/Support/Progress.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;

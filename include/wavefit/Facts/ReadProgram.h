@@ -1,0 +1,52 @@
+//===- ReadProgram.h - From a code object to its facts ----------*- C++ -*-===//
+//
+// Each function's facts come from the best source it has: an exact record, or
+// else its code, together with a record of the pass, .amdgpu.info or
+// .stack_sizes where they exist.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_FACTS_READPROGRAM_H
+#define WAVEFIT_FACTS_READPROGRAM_H
+
+#include "wavefit/Facts/AmdgpuInfo.h"
+#include "wavefit/Facts/Program.h"
+#include "wavefit/Object/Kernels.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace wavefit {
+
+/// What a link knows about its output that the output does not say.
+struct Provenance {
+  std::vector<Unit> Units;
+  /// By the address of a function or a descriptor.
+  llvm::DenseMap<uint64_t, UnitId> UnitAt;
+  /// Functions that were weak before the link made them local.
+  std::vector<uint64_t> WeakFunctions;
+  /// From the inputs, with addresses in the output.
+  std::vector<FunctionInfo> Infos;
+};
+
+struct ReadOptions {
+  /// Reads the code of functions with exact records too, and compares.
+  bool VerifyRecords = false;
+  /// Spreads the scan over LLVM's thread pool. A caller that reads many files
+  /// at once, one on each thread, turns this off.
+  bool InParallel = true;
+  const Provenance *Origins = nullptr;
+};
+
+/// \p Kernels is the result of readKernels. The program refers to the bytes of
+/// \p Obj. Calls from several threads at once are safe.
+llvm::Expected<Program> readProgram(const CodeObject &Obj,
+                                    llvm::ArrayRef<MetadataNote> Notes,
+                                    llvm::ArrayRef<DeclaredKernel> Kernels,
+                                    const ReadOptions &Opts = {});
+
+/// The compiler that a single object's .comment names, and whether the object
+/// is the result of an earlier link.
+Unit describeUnit(const CodeObject &Obj, llvm::ArrayRef<MetadataNote> Notes);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_FACTS_READPROGRAM_H

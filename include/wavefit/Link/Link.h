@@ -1,0 +1,47 @@
+//===- Link.h - Linking objects into a loadable code object -----*- C++ -*-===//
+//
+// lld runs once, in this process, and alone decides which definitions prevail.
+// The analysis then reads lld's output, and the kernels are patched in place.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_LINK_LINK_H
+#define WAVEFIT_LINK_LINK_H
+
+#include "wavefit/Link/Patch.h"
+
+namespace wavefit {
+
+struct LinkInput {
+  /// An object, an archive, bitcode or IR.
+  std::string Path;
+  /// For an archive: link every member, needed or not.
+  bool IsWholeArchive = false;
+  /// For anything else: link it only if needed, like an archive's member.
+  bool IsLazy = false;
+};
+
+struct LinkOptions : PatchOptions {
+  std::vector<LinkInput> Inputs;
+  bool Relocatable = false;
+  /// 0 means one for each core.
+  unsigned Threads = 0;
+  /// The target that every input must match, and that bitcode is compiled for.
+  std::optional<TargetId> Target;
+  /// Passed to lld after wavefit's own options. Those that would make the
+  /// result unsound are refused.
+  std::vector<std::string> LldArguments;
+
+  // For bitcode and IR inputs.
+  std::optional<unsigned> MaxWorkgroupSize;
+  std::optional<unsigned> Agprs;
+  std::string CacheDirectory;
+};
+
+/// Implements `wavefit link`. lld has global state, so links run one at a time,
+/// and it resets every llvm::cl option.
+llvm::Error link(const LinkOptions &Opts);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LINK_LINK_H

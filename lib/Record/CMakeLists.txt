@@ -1,0 +1,5 @@
+add_wavefit_library(Record
+  Record.cpp
+
+  DEPENDS Support Target
+  )
