@@ -1,0 +1,58 @@
+//===- Compile.h - From one module to one object ----------------*- C++ -*-===//
+//
+// Prepares a module, generates its code, and writes an exact record for each
+// function from the finished machine code. The IR is not optimized again.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_COMPILE_COMPILE_H
+#define WAVEFIT_COMPILE_COMPILE_H
+
+#include "wavefit/Pass/Prepare.h"
+#include "wavefit/Support/Diagnostics.h"
+#include "wavefit/Target/TargetId.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <vector>
+
+namespace wavefit {
+
+/// How to generate code, whatever the target.
+struct CodeGenOptions {
+  /// From 0 to 3, as llc's -O.
+  unsigned OptLevel = 3;
+  /// As llc's -mattr, such as "+wavefrontsize64,+cumode". A function's own
+  /// features take precedence.
+  std::string Features;
+  /// What would follow -mllvm. These are global: see applyLlvmOptions.
+  std::vector<std::string> LlvmOptions;
+};
+
+struct CompileOptions : PrepareOptions {
+  /// If empty, the target that the module's functions state.
+  std::optional<TargetId> Target;
+  CodeGenOptions CodeGen;
+  WarningHandler Warn = [](const llvm::Twine &) {};
+};
+
+/// Sets LLVM's options for the whole process. compileFile and link call this;
+/// whoever calls compileModule or compileBuffer does so first, while no other
+/// thread compiles.
+llvm::Error applyLlvmOptions(llvm::ArrayRef<std::string> Options);
+
+/// Returns the object. Errors name the module by its identifier, and a failure
+/// of the back end is an error like any other. Threads may compile modules of
+/// different contexts at once. Code generation changes \p M.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+compileModule(llvm::Module &M, const CompileOptions &Opts);
+
+/// The same for bitcode or IR, which is verified first.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+compileBuffer(llvm::MemoryBufferRef Input, const CompileOptions &Opts);
+
+/// Implements `wavefit compile`.
+llvm::Error compileFile(llvm::StringRef InputPath, llvm::StringRef OutputPath,
+                        const CompileOptions &Opts);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_COMPILE_COMPILE_H

@@ -1,0 +1,49 @@
+//===- Prepare.h - Preparing a module to be compiled alone ------*- C++ -*-===//
+//
+// The back end assumes that it sees the whole program. Preparing removes that
+// assumption: the linker chooses LDS addresses, functions get launch bounds,
+// and each function gets a record of what only IR knows. Preparing twice gives
+// what preparing once does, and a later run may change the options.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_PASS_PREPARE_H
+#define WAVEFIT_PASS_PREPARE_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace wavefit {
+
+struct PrepareOptions {
+  /// Launch bounds for functions that state none. Kernels keep theirs.
+  std::optional<unsigned> MaxWorkgroupSize;
+  /// The same for single functions, by name. These take precedence.
+  llvm::StringMap<unsigned> MaxWorkgroupSizeOf;
+  /// The AGPRs that every function may use.
+  std::optional<unsigned> Agprs;
+
+  /// Reads the pass's parameters, "max-workgroup-size=N;agprs=N".
+  static llvm::Expected<PrepareOptions> parse(llvm::StringRef Parameters);
+
+  /// Fails if a figure is out of range.
+  llvm::Error validate() const;
+};
+
+/// Whether \p M is device code for an AMD GPU.
+bool isAmdgpuModule(const llvm::Module &M);
+
+/// Does what the pass `wavefit` does, to an AMDGPU module. \p TM gives the
+/// processor and features of functions that state none, and may be null.
+llvm::Error prepareModule(llvm::Module &M, const PrepareOptions &Opts,
+                          const llvm::TargetMachine *TM);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_PASS_PREPARE_H
