@@ -8,6 +8,7 @@
 #ifndef WAVEFIT_LINK_LINK_H
 #define WAVEFIT_LINK_LINK_H
 
+#include "wavefit/Compile/Compile.h"
 #include "wavefit/Link/Patch.h"
 
 namespace wavefit {
@@ -35,7 +36,10 @@ struct LinkOptions : PatchOptions {
   // For bitcode and IR inputs.
   std::optional<unsigned> MaxWorkgroupSize;
   std::optional<unsigned> Agprs;
+  CodeGenOptions CodeGen;
   std::string CacheDirectory;
+  /// When to prune the cache, as lld's --thinlto-cache-policy spells it.
+  std::string CachePolicy;
 };
 
 /// Implements `wavefit link`. lld has global state, so links run one at a time,
