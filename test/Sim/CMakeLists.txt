@@ -1,0 +1,22 @@
+# The interpreter must share no code with the product, so it gets LLVM's headers
+# and not WavefitHeaders.
+add_executable(wavefit-sim
+  Decoder.cpp
+  Dispatch.cpp
+  Loader.cpp
+  Main.cpp
+  MemoryOps.cpp
+  ScalarOps.cpp
+  VectorOps.cpp
+  Wave.cpp
+  )
+target_include_directories(wavefit-sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(wavefit-sim PRIVATE ${WAVEFIT_LLVM_LIBS})
+
+# The generated library calls back into this program.
+add_executable(wavefit-sim-host Host.cpp)
+target_link_libraries(wavefit-sim-host PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(wavefit-sim-host PROPERTIES ENABLE_EXPORTS ON)
+
+set_target_properties(wavefit-sim wavefit-sim-host PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)

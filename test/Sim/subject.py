@@ -1,0 +1,43 @@
+"""A generated program, with what it computes on the host and a way to run it as GPU code."""
+
+import os
+
+from generate import generate
+from ways import PRELUDE, Build, run
+
+GROUPS = 2
+
+
+class Subject:
+    def __init__(self, seed, features, root):
+        self.seed = seed
+        self.features = features
+        self.program = program = generate(seed, features)
+        self.folder = root / "-".join([f"seed{seed}", *sorted(features)])
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.sources = program.write(self.folder)
+        self.builds = {}
+
+        library = self.folder / "host.so"
+        flags = "-x c++ -std=c++17 -w -fno-rtti -fno-exceptions -shared -fPIC -fuse-ld=lld".split()
+        run("clang", *flags, f"-I{PRELUDE}", *self.sources, "-o", library)
+        shape = [program.size_x, program.size_y, GROUPS, seed]
+        self.expected = run("wavefit-sim-host", library.resolve(), *shape, *program.kernels).stdout
+
+    def build(self, target, level):
+        if (target, level) not in self.builds:
+            plugin = os.environ.get("WAVEFIT_PLUGIN")
+            self.builds[target, level] = Build(
+                self.sources, self.program.bound, target, level, plugin, self.seed
+            )
+        return self.builds[target, level]
+
+    def interpret(self, code_object, stack_limit):
+        """Raises Failure on a fault."""
+        program = self.program
+        return run(
+            *["wavefit-sim", code_object, *program.kernels, "--usage", f"--groups={GROUPS}"],
+            *[f"--size-x={program.size_x}", f"--size-y={program.size_y}"],
+            *[f"--argument={self.seed}", f"--dynamic-lds={program.dynamic_lds_bytes}"],
+            f"--stack-limit={stack_limit}",
+        )
