@@ -13,19 +13,6 @@ using namespace wavefit;
 
 static constexpr unsigned NoteHeaderBytes = 12;
 
-ArrayRef<HiddenArgument> wavefit::hiddenArguments() {
-  static constexpr HiddenArgument Table[] = {
-      {InputPrintfBuffer, "hidden_printf_buffer", 8, 24, 72},
-      {InputHostcallBuffer, "hidden_hostcall_buffer", 8, 24, 80},
-      {InputMultigridSync, "hidden_multigrid_sync_arg", 8, 48, 88},
-      {InputHeap, "hidden_heap_v1", 8, std::nullopt, 96},
-      {InputDefaultQueue, "hidden_default_queue", 8, 32, 104},
-      {InputCompletionAction, "hidden_completion_action", 8, 40, 112},
-      {InputDynamicLdsSize, "hidden_dynamic_lds_size", 4, std::nullopt, 120},
-  };
-  return Table;
-}
-
 bool ElfNote::isMetadata() const {
   return Type == ELF::NT_AMDGPU_METADATA && Owner == "AMDGPU";
 }

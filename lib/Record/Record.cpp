@@ -27,6 +27,19 @@ uint32_t wavefit::typeIdOf(StringRef Signature) {
   return std::max(hash32(Signature), 1u);
 }
 
+ArrayRef<HiddenArgument> wavefit::hiddenArguments() {
+  static constexpr HiddenArgument Table[] = {
+      {InputPrintfBuffer, "hidden_printf_buffer", 8, 24, 72},
+      {InputHostcallBuffer, "hidden_hostcall_buffer", 8, 24, 80},
+      {InputMultigridSync, "hidden_multigrid_sync_arg", 8, 48, 88},
+      {InputHeap, "hidden_heap_v1", 8, std::nullopt, 96},
+      {InputDefaultQueue, "hidden_default_queue", 8, 32, 104},
+      {InputCompletionAction, "hidden_completion_action", 8, 40, 112},
+      {InputDynamicLdsSize, "hidden_dynamic_lds_size", 4, std::nullopt, 120},
+  };
+  return Table;
+}
+
 static std::string encodeBody(const Record &R) {
   std::string Body;
   raw_string_ostream OS(Body);
@@ -117,7 +130,7 @@ static bool decodeBody(StringRef Bytes, uint64_t &At, Record &R) {
   uint64_t NumRefs =
       1 + R.Callees.size() + R.AddressesTaken.size() + R.Tables.size();
   return At + 4 * R.Lds.size() + RecordRefBytes * NumRefs == Bytes.size() &&
-         (R.WaveSize == 32 || R.WaveSize == 64);
+         (R.WaveSize == 0 || R.WaveSize == 32 || R.WaveSize == 64);
 }
 
 Error wavefit::decodeRecords(StringRef Section,

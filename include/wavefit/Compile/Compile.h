@@ -30,6 +30,8 @@ struct CodeGenOptions {
 struct CompileOptions : PrepareOptions {
   /// If empty, the target that the module's functions state.
   std::optional<TargetId> Target;
+  /// For a module that states none, such as 5. If empty, LLVM's default.
+  std::optional<unsigned> CodeObjectVersion;
   CodeGenOptions CodeGen;
   WarningHandler Warn = [](const llvm::Twine &) {};
 };

@@ -9,6 +9,7 @@
 #define WAVEFIT_OBJECT_METADATA_H
 
 #include "wavefit/Object/CodeObject.h"
+#include "wavefit/Record/Record.h"
 #include <array>
 
 namespace wavefit {
@@ -64,17 +65,6 @@ std::string encodeNote(llvm::StringRef Owner, uint32_t Type,
 
 /// Reads every metadata note of the file, in order.
 llvm::Expected<std::vector<MetadataNote>> readMetadata(const CodeObject &Obj);
-
-/// An optional hidden argument. Offsets count from the first hidden argument.
-struct HiddenArgument {
-  uint32_t Input; ///< An ImplicitInput bit.
-  llvm::StringLiteral Kind;
-  uint8_t Bytes;
-  std::optional<uint8_t> OffsetInV4;
-  uint8_t Offset; ///< From version 5 on.
-};
-
-llvm::ArrayRef<HiddenArgument> hiddenArguments();
 
 } // namespace wavefit
 

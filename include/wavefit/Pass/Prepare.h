@@ -21,13 +21,20 @@ class TargetMachine;
 
 namespace wavefit {
 
+/// What the kernels that reach a function ask of it.
+struct FunctionLimits {
+  std::optional<unsigned> MaxWorkgroupSize;
+  std::optional<unsigned> MinWavesPerSimd;
+  std::optional<unsigned> Agprs;
+};
+
 struct PrepareOptions {
   /// Launch bounds for functions that state none. Kernels keep theirs.
   std::optional<unsigned> MaxWorkgroupSize;
-  /// The same for single functions, by name. These take precedence.
-  llvm::StringMap<unsigned> MaxWorkgroupSizeOf;
   /// The AGPRs that every function may use.
   std::optional<unsigned> Agprs;
+  /// For single functions, by symbol, where the two above are not given.
+  llvm::StringMap<FunctionLimits> LimitsOf;
 
   /// Reads the pass's parameters, "max-workgroup-size=N;agprs=N".
   static llvm::Expected<PrepareOptions> parse(llvm::StringRef Parameters);
@@ -43,6 +50,9 @@ bool isAmdgpuModule(const llvm::Module &M);
 /// processor and features of functions that state none, and may be null.
 llvm::Error prepareModule(llvm::Module &M, const PrepareOptions &Opts,
                           const llvm::TargetMachine *TM);
+
+/// The same without the records, for a code generator that writes its own.
+llvm::Error prepareWithoutRecords(llvm::Module &M, const PrepareOptions &Opts);
 
 } // namespace wavefit
 

@@ -9,6 +9,7 @@
 #define WAVEFIT_RECORD_RECORD_H
 
 #include "wavefit/Target/Registers.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
@@ -53,6 +54,17 @@ enum ImplicitInput : uint32_t {
   InputCompletionAction = 1 << 15,
   InputDynamicLdsSize = 1 << 16,
 };
+
+/// An optional hidden argument. Offsets count from the first hidden argument.
+struct HiddenArgument {
+  uint32_t Input; ///< An ImplicitInput bit.
+  llvm::StringLiteral Kind;
+  uint8_t Bytes;
+  std::optional<uint8_t> OffsetInV4;
+  uint8_t Offset; ///< From version 5 on.
+};
+
+llvm::ArrayRef<HiddenArgument> hiddenArguments();
 
 /// Stands for a symbol. A writer chooses what the numbers mean; a reader gets
 /// addresses, and 0 for a symbol that the linker dropped or never found.
@@ -100,6 +112,8 @@ struct Record {
 
   RecordRef Function = 0;
   uint16_t Flags = 0;
+  /// 0 if the pass did not know the processor. CuMode, TgSplit and FlatScratch
+  /// then say nothing either.
   uint8_t WaveSize = 0;
   uint8_t LlvmMajor = 0; ///< Of the code generator.
   uint16_t MinWorkgroupSize = 1;
