@@ -33,6 +33,9 @@ inline constexpr llvm::StringLiteral GuardSymbol =
 /// against the undefined symbol LdsSymbolPrefix + NAME.
 inline constexpr llvm::StringLiteral LdsSymbolPrefix = "__wavefit_lds.";
 
+/// Dynamic LDS is named VARIABLE + DynamicLdsInfix + FUNCTION.
+inline constexpr llvm::StringLiteral DynamicLdsInfix = ".dynamic.";
+
 /// What the dispatch gives a kernel, and the kernel hands on to its callees.
 enum ImplicitInput : uint32_t {
   InputDispatchPtr = 1 << 0,

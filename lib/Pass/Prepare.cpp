@@ -1,0 +1,252 @@
+//===- Prepare.cpp - Preparing a module to be compiled alone --------------===//
+
+#include "wavefit/Pass/Prepare.h"
+#include "Internal.h"
+#include "wavefit/Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Pass.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+static constexpr unsigned MaxAgprs = 256;
+static constexpr StringLiteral KeeperName = "wavefit.keep";
+
+Error PrepareOptions::validate() const {
+  if (MaxWorkgroupSize &&
+      (*MaxWorkgroupSize == 0 || *MaxWorkgroupSize > wavefit::MaxWorkgroupSize))
+    return makeError("max-workgroup-size must be from 1 to " +
+                     Twine(wavefit::MaxWorkgroupSize) + ", not " +
+                     Twine(*MaxWorkgroupSize));
+  if (Agprs && *Agprs > MaxAgprs)
+    return makeError("agprs must be from 0 to " + Twine(MaxAgprs) + ", not " +
+                     Twine(*Agprs));
+  return Error::success();
+}
+
+Expected<PrepareOptions> PrepareOptions::parse(StringRef Parameters) {
+  PrepareOptions Opts;
+  for (StringRef Parameter : split(Parameters, ';')) {
+    if (Parameter.empty())
+      continue;
+    auto [Name, Text] = Parameter.split('=');
+    if (Name != "max-workgroup-size" && Name != "agprs")
+      return makeError("unknown parameter '" + Name +
+                       "'; there are max-workgroup-size=N and agprs=N");
+    unsigned Value = 0;
+    if (!to_integer(Text, Value, 10))
+      return makeError(Name + " needs a number, not '" + Text + "'");
+    (Name == "agprs" ? Opts.Agprs : Opts.MaxWorkgroupSize) = Value;
+  }
+  if (Error E = Opts.validate())
+    return E;
+  return Opts;
+}
+
+bool wavefit::isAmdgpuModule(const Module &M) {
+  return M.getTargetTriple().isAMDGCN();
+}
+
+void wavefit::addCallers(FunctionSet &Functions) {
+  for (unsigned I = 0; I != Functions.size(); ++I)
+    for (User *U : Functions[I]->users())
+      if (auto *Call = dyn_cast<CallBase>(U))
+        if (Call->getCalledOperand() == Functions[I])
+          Functions.insert(Call->getFunction());
+}
+
+static void undoEarlierRun(Module &M) {
+  M.setModuleInlineAsm(ownAssembly(M));
+  if (Function *Keeper = M.getFunction(KeeperName))
+    if (Keeper->use_empty())
+      Keeper->eraseFromParent();
+}
+
+/// The back end would remove these after a record has named them.
+static void resolveLocalAliases(Module &M) {
+  for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))
+    if (Alias.hasLocalLinkage() &&
+        isa_and_nonnull<Function>(Alias.getAliaseeObject())) {
+      Alias.replaceAllUsesWith(Alias.getAliasee());
+      Alias.eraseFromParent();
+    }
+}
+
+/// A record describes one body, so the back end must inline nothing. What it
+/// would have inlined is inlined here.
+static void finishInlining(Module &M) {
+  auto AsksForInlining = [](const Function &F) {
+    return !F.isDeclaration() &&
+           (F.hasFnAttribute(Attribute::AlwaysInline) ||
+            any_of(F.users(), [](const User *U) {
+              const auto *Call = dyn_cast<CallBase>(U);
+              return Call && Call->hasFnAttr(Attribute::AlwaysInline);
+            }));
+  };
+  if (any_of(M, AsksForInlining)) {
+    legacy::PassManager Passes;
+    Passes.add(createAlwaysInlinerLegacyPass());
+    Passes.run(M);
+  }
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    F.removeFnAttr(Attribute::AlwaysInline);
+    for (User *U : F.users()) {
+      auto *Call = dyn_cast<CallBase>(U);
+      if (!Call || Call->getCalledOperand() != &F)
+        continue;
+      Call->removeFnAttr(Attribute::AlwaysInline);
+      Call->addFnAttr(Attribute::NoInline);
+    }
+  }
+}
+
+/// The back end generates no code for a local function that nothing reaches.
+static void eraseDeadLocalFunctions(Module &M) {
+  GlobalSet Live;
+  for (GlobalValue &Global : M.global_values()) {
+    if (!isa<Function>(Global) || !Global.hasLocalLinkage())
+      Live.insert(&Global);
+  }
+  for (unsigned I = 0; I != Live.size(); ++I) {
+    const GlobalValue *Global = Live[I];
+    for (const Value *Operand : Global->operands())
+      if (Operand)
+        collectGlobals(*cast<Constant>(Operand), Live);
+    if (const auto *F = dyn_cast<Function>(Global)) {
+      Live.insert_range(collectReferences(*F));
+      Live.insert_range(collectCalls(*F).Callees);
+    }
+  }
+
+  SmallVector<Function *> Dead;
+  for (Function &F : M)
+    if (!Live.contains(&F))
+      Dead.push_back(&F);
+  for (Function *F : Dead)
+    F->dropAllReferences();
+  for (Function *F : Dead) {
+    F->removeDeadConstantUsers();
+    F->eraseFromParent();
+  }
+}
+
+/// The linker finds functions by their symbols, and records refer by name.
+static void giveSymbols(Module &M) {
+  for (GlobalValue &Global : M.global_values()) {
+    if (!Global.hasName())
+      Global.setName("__unnamed");
+    if (isa<Function>(Global) && Global.hasPrivateLinkage())
+      Global.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+/// The optimizer concludes from a body which inputs its callers need not hand
+/// on. That does not hold for another body that the linker may choose.
+static void forgetReplaceableBodies(Module &M) {
+  FunctionSet Affected;
+  for (Function &F : M)
+    if (!F.isDeclaration() && !F.isDefinitionExact() && !isKernel(F))
+      Affected.insert(&F);
+  addCallers(Affected);
+  for (Function *F : Affected)
+    for (Attribute A : F->getAttributes().getFnAttrs())
+      if (A.isStringAttribute() &&
+          A.getKindAsString().starts_with("amdgpu-no-"))
+        F->removeFnAttr(A.getKindAsString());
+}
+
+/// Sets an attribute unless the function states it itself. A second attribute
+/// notes that the value is the pass's, for a later run to replace.
+static void setUnlessStated(Function &F, StringRef Name, const Twine &Value) {
+  std::string Note = ("wavefit-sets-" + Name).str();
+  if (F.hasFnAttribute(Name) && !F.hasFnAttribute(Note))
+    return;
+  F.addFnAttr(Name, Value.str());
+  F.addFnAttr(Note);
+}
+
+static void applyLimits(Function &F, const PrepareOptions &Opts) {
+  FunctionLimits Limits = Opts.LimitsOf.lookup(symbolName(F));
+  if (Opts.MaxWorkgroupSize)
+    Limits.MaxWorkgroupSize = Opts.MaxWorkgroupSize;
+  if (Opts.Agprs)
+    Limits.Agprs = Opts.Agprs;
+
+  if (Limits.Agprs)
+    F.addFnAttr("amdgpu-agpr-alloc", utostr(*Limits.Agprs));
+  if (isKernel(F))
+    return;
+  if (Limits.MaxWorkgroupSize)
+    setUnlessStated(F, "amdgpu-flat-work-group-size",
+                    "1," + Twine(*Limits.MaxWorkgroupSize));
+  if (Limits.MinWavesPerSimd)
+    setUnlessStated(F, "amdgpu-waves-per-eu", Twine(*Limits.MinWavesPerSimd));
+}
+
+/// The back end may still delete the last call of a local function, and then
+/// omit a function that a record names. Calls from a body that is never emitted
+/// prevent that without taking any address, which would cost registers.
+static void keepLocalFunctions(Module &M) {
+  LLVMContext &Context = M.getContext();
+  SmallVector<Function *> Locals;
+  for (Function &F : M)
+    if (F.hasLocalLinkage() && !F.hasAddressTaken() &&
+        isCallableCC(F.getCallingConv()))
+      Locals.push_back(&F);
+  if (Locals.empty())
+    return;
+
+  Function *Keeper = Function::Create(
+      FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/false),
+      GlobalValue::AvailableExternallyLinkage, KeeperName, M);
+  Keeper->addFnAttr(Attribute::NoInline);
+  Keeper->addFnAttr(Attribute::OptimizeNone);
+  BasicBlock *Block = BasicBlock::Create(Context, "", Keeper);
+  for (Function *F : Locals) {
+    SmallVector<Value *> Arguments;
+    for (Type *Parameter : F->getFunctionType()->params())
+      Arguments.push_back(Constant::getNullValue(Parameter));
+    CallInst *Call = CallInst::Create(F, Arguments, "", Block);
+    Call->setCallingConv(F->getCallingConv());
+    Call->addFnAttr(Attribute::NoInline);
+  }
+  ReturnInst::Create(Context, Block);
+}
+
+static Error prepare(Module &M, const PrepareOptions &Opts, bool WithRecords,
+                     const TargetMachine *TM) {
+  if (Error E = Opts.validate())
+    return E;
+  undoEarlierRun(M);
+  // The limits name functions as the input does, so they come first.
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      applyLimits(F, Opts);
+  resolveLocalAliases(M);
+  finishInlining(M);
+  eraseDeadLocalFunctions(M);
+  giveSymbols(M);
+  forgetReplaceableBodies(M);
+  if (Error E = moveLds(M))
+    return E;
+  if (Error E = appendBlock(M, WithRecords, TM))
+    return E;
+  if (WithRecords)
+    keepLocalFunctions(M);
+  return Error::success();
+}
+
+Error wavefit::prepareModule(Module &M, const PrepareOptions &Opts,
+                             const TargetMachine *TM) {
+  return prepare(M, Opts, /*WithRecords=*/true, TM);
+}
+
+Error wavefit::prepareWithoutRecords(Module &M, const PrepareOptions &Opts) {
+  return prepare(M, Opts, /*WithRecords=*/false, nullptr);
+}
