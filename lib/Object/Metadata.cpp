@@ -84,6 +84,7 @@ static std::optional<uint32_t> *numberField(KernelMetadata &K, StringRef Key) {
       .Case(".sgpr_spill_count", &K.SgprSpillCount)
       .Case(".wavefront_size", &K.WavefrontSize)
       .Case(".max_flat_workgroup_size", &K.MaxFlatWorkgroupSize)
+      .Case(CompiledLdsKey, &K.CompiledLdsSize)
       .Default(nullptr);
 }
 

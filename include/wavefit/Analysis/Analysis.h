@@ -22,15 +22,20 @@ struct AnalysisOptions {
   std::optional<uint32_t> DefaultFrame;
   /// The user vouches that compiled LDS addresses agree between objects.
   bool FixedLds = false;
+  /// No kernel gets less of anything than it declares.
+  bool KeepDeclared = false;
 };
 
 /// The needs of a function and everything it reaches.
 struct Usage {
   /// Enough for any run, as link reserves them.
   Registers Regs;
-  /// The VGPRs that instructions name or records state: what a descriptor must
-  /// certainly cover. Less than Regs.Vgprs only with indexed access.
+  /// What instructions name or records state: what a descriptor must certainly
+  /// cover. Regs can be more, as with indexed access, and for a kernel without
+  /// calls, which keeps its compiler's counts.
   uint16_t NamedVgprs = 0;
+  uint16_t NamedAgprs = 0;
+  uint16_t NamedSgprs = 0;
   /// Enough for the deepest path without repeats, if IsStackKnown.
   uint64_t StackBytes = 0;
   /// What the frames that are proved add up to on one path: what a descriptor

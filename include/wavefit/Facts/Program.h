@@ -27,7 +27,8 @@ inline constexpr UnitId UnknownUnit = UINT32_MAX;
 /// An object file, as one run of a compiler made it.
 struct Unit {
   std::string Name;
-  std::string Compiler; ///< From .comment; may be empty.
+  std::string Compiler;        ///< As messages name it; may be empty.
+  uint16_t SavedRegisters = 0; ///< As in Convention.
   bool HasPrintfFormats = false;
   /// An earlier link made it from several, which can no longer be told apart.
   bool IsMerged = false;
@@ -58,21 +59,22 @@ struct Convention {
 
 struct Function {
   llvm::StringRef Name; ///< Empty if the file is stripped of it.
+  llvm::SmallVector<llvm::StringRef, 0> Aliases;
   uint64_t Address = 0;
   uint64_t CodeBytes = 0;
   UnitId Unit = UnknownUnit;
   FactSource Source = FactSource::Code;
   bool IsDefined = true;
   bool IsKernel = false;
-  bool IsWeak =
-      false; ///< Its callers may have been compiled with another body.
+  bool IsLocal = false; ///< By its symbol; a link makes hidden ones local too.
   bool IsAddressTaken = false;
   Convention Conv;
 
   Registers Regs;
-  /// With indexed register access, the code may reach VGPRs that no instruction
-  /// names, up to this count. Otherwise 0.
+  /// With indexed access, the code may reach registers that no instruction
+  /// names, up to these counts. Otherwise 0.
   uint16_t IndexedVgprs = 0;
+  uint16_t IndexedSgprs = 0;
 
   /// Per lane, below the frames of its callees. Empty if it cannot be proved.
   std::optional<uint32_t> FrameBytes;
@@ -142,12 +144,15 @@ struct Kernel {
   unsigned DeclaredSgprs = 0; ///< As .sgpr_count.
   uint32_t DeclaredScratchBytes = 0;
   uint32_t DeclaredLdsBytes = 0;
+  /// The part of that which its compiler allocated, and no link.
+  uint32_t CompiledLdsBytes = 0;
   bool DeclaresDynamicStack = false;
   bool HasDynamicLds = false;
   uint32_t HiddenArguments = 0; ///< ImplicitInput bits.
 
   bool InWgpMode = false;
   std::optional<unsigned> MaxWorkgroupSize;
+  unsigned PreloadedSgprs = 0;  ///< Written at launch, used or not.
   unsigned MaxWavesPerSimd = 0; ///< A cap that its record asks for, or 0.
 };
 
@@ -155,8 +160,8 @@ struct Program {
   std::string Name; ///< Of the file.
   TargetId Target;
   unsigned CodeObjectVersion = 0;
-  /// Whether the code of UnknownUnit may come from several objects.
-  bool MayHoldSeveralUnits = true;
+  /// Whether the code of UnknownUnit is seen to come from several objects.
+  bool HasSeveralNotes = false;
   bool HasPrintfFormats = false;
 
   std::vector<Unit> Units;

@@ -21,10 +21,10 @@ struct Provenance {
   std::vector<Unit> Units;
   /// By the address of a function or a descriptor.
   llvm::DenseMap<uint64_t, UnitId> UnitAt;
-  /// Functions that were weak before the link made them local.
-  std::vector<uint64_t> WeakFunctions;
   /// From the inputs, with addresses in the output.
   std::vector<FunctionInfo> Infos;
+  /// Data holds the distance to some function, which a link leaves no trace of.
+  bool HasRelativePointers = false;
 };
 
 struct ReadOptions {
@@ -43,8 +43,7 @@ llvm::Expected<Program> readProgram(const CodeObject &Obj,
                                     llvm::ArrayRef<DeclaredKernel> Kernels,
                                     const ReadOptions &Opts = {});
 
-/// The compiler that a single object's .comment names, and whether the object
-/// is the result of an earlier link.
+/// What a relocatable object shows of how it was made.
 Unit describeUnit(const CodeObject &Obj, llvm::ArrayRef<MetadataNote> Notes);
 
 } // namespace wavefit

@@ -14,6 +14,10 @@
 
 namespace wavefit {
 
+/// `link -r` keeps a kernel's LDS size from before the link under this key, so
+/// that a later link can place the variables afresh.
+inline constexpr llvm::StringLiteral CompiledLdsKey = ".wavefit_compiled_lds";
+
 /// One entry of amdhsa.kernels. A key that is absent leaves its field empty.
 struct KernelMetadata {
   llvm::StringRef Name;
@@ -23,6 +27,7 @@ struct KernelMetadata {
   std::optional<uint32_t> SgprCount;
   std::optional<uint32_t> PrivateSegmentFixedSize;
   std::optional<uint32_t> GroupSegmentFixedSize;
+  std::optional<uint32_t> CompiledLdsSize; ///< Under CompiledLdsKey.
   std::optional<uint32_t> KernargSegmentSize;
   std::optional<uint32_t> VgprSpillCount;
   std::optional<uint32_t> SgprSpillCount;

@@ -1,0 +1,105 @@
+//===- Analysis.cpp - What each kernel needs, and why ---------------------===//
+
+#include "State.h"
+#include "wavefit/Support/Diagnostics.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+Analysis::Analysis(const Program &Prog, const AnalysisOptions &Opts)
+    : S(std::make_unique<State>(Prog, Opts)) {}
+Analysis::Analysis(Analysis &&) = default;
+Analysis::~Analysis() = default;
+
+const Program &Analysis::program() const { return S->Prog; }
+Usage Analysis::own(FunctionId Id) const { return S->own(Id); }
+Usage Analysis::total(FunctionId Id) const { return S->total(Id); }
+
+const KernelNeeds &Analysis::kernel(unsigned Index) const {
+  return S->Kernels[Index];
+}
+
+std::vector<Problem> Analysis::problems(unsigned Index) const {
+  return findProblems(*S, Index);
+}
+
+std::vector<FunctionId> Analysis::chain(FunctionId From, Resource R) const {
+  switch (R) {
+  case Resource::Vgprs:
+    return S->Vgprs.chain(From);
+  case Resource::Agprs:
+    return S->Agprs.chain(From);
+  case Resource::Sgprs:
+    return S->Sgprs.chain(From);
+  case Resource::Stack:
+    return S->Stack->chain(From);
+  case Resource::Lds:
+    return S->LdsEnd.chain(From);
+  case Resource::DynamicStack:
+    break;
+  }
+  if (!S->DynamicStack[From])
+    return {};
+  std::vector<FunctionId> Chain = S->DynamicStack.chain(From);
+  FunctionId Last = Chain.back();
+  if (!S->Prog.Functions[Last].HasDynamicAlloca)
+    append_range(Chain, S->Graph.pathWithinComponent(Last, Last));
+  return Chain;
+}
+
+std::vector<FunctionId> Analysis::callees(FunctionId Id) const {
+  std::vector<FunctionId> Result;
+  std::vector<NodeId> Work = S->Graph.successors(Id);
+  while (!Work.empty()) {
+    NodeId N = Work.back();
+    Work.pop_back();
+    if (S->Graph.isFunction(N))
+      Result.push_back(N);
+    else
+      append_range(Work, S->Graph.successors(N));
+  }
+  sort(Result);
+  Result.erase(unique(Result), Result.end());
+  return Result;
+}
+
+std::optional<uint32_t> Analysis::ldsAddress(VariableId Id) const {
+  const std::optional<uint64_t> &Address = S->Lds.Addresses[Id];
+  if (!Address)
+    return std::nullopt;
+  return std::min<uint64_t>(*Address, UINT32_MAX);
+}
+
+std::string wavefit::formatChain(const Program &Prog,
+                                 ArrayRef<FunctionId> Chain) {
+  constexpr size_t ShownAtEachEnd = 8;
+  std::string Text;
+  for (size_t I = 0; I < Chain.size(); ++I) {
+    if (I)
+      Text += " -> ";
+    if (I == ShownAtEachEnd && Chain.size() > 2 * ShownAtEachEnd + 1) {
+      Text +=
+          "(" + std::to_string(Chain.size() - 2 * ShownAtEachEnd) + " more)";
+      I = Chain.size() - ShownAtEachEnd - 1;
+      continue;
+    }
+    Text += escapeControls(demangle(Prog.Functions[Chain[I]].displayName()));
+  }
+  return Text;
+}
+
+std::string wavefit::formatProblem(const Program &Prog, const Problem &P) {
+  // An undefined function is in no file, but its caller is.
+  auto Culprit = find_if(reverse(P.Chain), [&](FunctionId Id) {
+    return Prog.Functions[Id].IsDefined;
+  });
+  std::string Text =
+      "'" + Prog.fileOf(Prog.Functions[*Culprit]).str() + "': " + P.Cause;
+  if (P.Chain.size() > 1)
+    Text += "\ncall chain: " + formatChain(Prog, P.Chain);
+  for (const std::string &Detail : P.Details)
+    Text += "\n" + Detail;
+  return Text + "\n" + P.Remedy;
+}

@@ -1,0 +1,13 @@
+add_wavefit_library(Analysis
+  AgreementProblems.cpp
+  Analysis.cpp
+  CallGraph.cpp
+  LdsLayout.cpp
+  LdsProblems.cpp
+  LimitProblems.cpp
+  Stack.cpp
+  State.cpp
+  Units.cpp
+
+  DEPENDS Facts Support Target
+  )

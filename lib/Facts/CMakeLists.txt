@@ -1,0 +1,20 @@
+add_wavefit_library(Facts
+  AmdgpuInfo.cpp
+  Compiler.cpp
+  Decoder.cpp
+  Disassembler.cpp
+  Effects.cpp
+  Flow.cpp
+  FunctionTable.cpp
+  Image.cpp
+  IndirectCalls.cpp
+  LdsTrap.cpp
+  Opcodes.cpp
+  ReadProgram.cpp
+  Scan.cpp
+  Sections.cpp
+  Settle.cpp
+  Value.cpp
+
+  DEPENDS Object Record Support Target
+  )

@@ -1,0 +1,76 @@
+//===- Decoder.h - A cache in front of the disassembler ---------*- C++ -*-===//
+//
+// Disassembly costs half a microsecond an instruction, and real code repeats
+// itself, so results are kept by the instruction's bytes, less its literal.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_LIB_FACTS_DECODER_H
+#define WAVEFIT_LIB_FACTS_DECODER_H
+
+#include "Disassembler.h"
+#include "llvm/Support/Endian.h"
+#include <vector>
+
+namespace wavefit {
+
+class Decoder {
+public:
+  /// This thread's decoder, or null if LLVM cannot disassemble for \p Proc.
+  static Decoder *get(const Processor &Proc, unsigned WaveSize);
+
+  explicit Decoder(std::unique_ptr<Disassembler> Source);
+
+  struct Entry {
+    uint64_t Key = 0;
+    /// A first entry holds the first one or two words. If its Size.Bytes is 0,
+    /// the instruction goes on, and the entry for the next word has its Id as
+    /// the parent.
+    uint32_t Parent = 0;
+    uint32_t Id = 0; ///< 0 in an empty slot.
+    Footprint Size;
+  };
+
+  /// Describes the instruction at \p At, with \p Left >= 4 bytes available. The
+  /// result is good until the next call.
+  const Entry &decode(const char *At, size_t Left) {
+    using namespace llvm::support::endian;
+    if (Left >= 8) {
+      uint64_t Key = read64le(At);
+      // Written so that it compiles without a branch, which would mispredict.
+      Key &= ~uint64_t(0) >> (isLong(Key) ? 0 : 32);
+      const Entry &Slot = Slots[slotOf(Key, 0)];
+      if (Slot.Key == Key && !Slot.Parent && size_t(Slot.Size.Bytes - 1) < Left)
+        return Slot;
+    }
+    return decodeSlowly({At, Left});
+  }
+
+  /// Good until the next decode.
+  const DecodedInst &instruction(uint32_t Id) const { return Details[Id]; }
+
+  /// Bounds the memory in use. Ids from before the call are void after it.
+  void trim();
+
+  Disassembler &disassembler() { return *Source; }
+
+private:
+  /// An encoding whose top two bits are set nearly always takes two words.
+  static bool isLong(uint32_t FirstWord) { return FirstWord >> 30 == 3; }
+  size_t slotOf(uint64_t Key, uint32_t Parent) const {
+    return ((Key + Parent * 0x1234567800000001) * 0x9e3779b97f4a7c15) >> Shift;
+  }
+  const Entry &decodeSlowly(llvm::StringRef Bytes);
+  Entry &find(uint64_t Key, uint32_t Parent);
+  void resize(unsigned Bits);
+
+  std::unique_ptr<Disassembler> Source;
+  std::vector<Entry> Slots;
+  unsigned Shift = 0;
+  std::vector<DecodedInst> Details;
+  Entry Uncached;
+};
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_FACTS_DECODER_H

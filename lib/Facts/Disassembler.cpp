@@ -1,0 +1,333 @@
+//===- Disassembler.cpp - From bytes to a DecodedInst ---------------------===//
+
+#include "Disassembler.h"
+#include "Opcodes.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCExpr.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+static constexpr unsigned MaxInstructionBytes = 20;
+static constexpr int64_t AbortTrapId = 2;
+
+namespace {
+
+class McDisassembler final : public Disassembler {
+public:
+  McDisassembler(const Target &TheTarget, const Triple &TheTriple,
+                 const Processor &Proc, unsigned WaveSize);
+
+  DecodedInst decode(StringRef Bytes) override;
+  unsigned countBankedVgprs(StringRef Code) override;
+
+private:
+  /// Returns the instruction's size, or 0.
+  unsigned disassemble(StringRef Bytes, MCInst &Inst);
+  const OpcodeInfo &opcodeInfo(unsigned Opcode);
+  const RegisterInfo &registerInfo(MCRegister Reg);
+  unsigned findLiteral(StringRef Bytes, const MCInst &Inst, unsigned &Index);
+  Operand readRegister(MCRegister Reg, bool IsResult, DecodedInst &Result);
+  void readOperands(const MCInst &Inst, unsigned LiteralIndex,
+                    DecodedInst &Result);
+  void noteMaskArithmetic(const MCInst &Inst, DecodedInst &Result);
+
+  const Target &TheTarget;
+  std::unique_ptr<MCRegisterInfo> RegisterNames;
+  std::unique_ptr<MCAsmInfo> AsmInfo;
+  std::unique_ptr<MCSubtargetInfo> Subtarget;
+  std::unique_ptr<MCInstrInfo> Instructions;
+  MCContext Context;
+  std::unique_ptr<MCDisassembler> Mc;
+  DenseMap<unsigned, OpcodeInfo> Opcodes;
+  DenseMap<unsigned, RegisterInfo> Registers;
+};
+
+} // namespace
+
+std::unique_ptr<Disassembler> Disassembler::create(const Processor &Proc,
+                                                   unsigned WaveSize) {
+  static const Triple Amdgcn("amdgcn-amd-amdhsa");
+  static const Target *TheTarget = [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUDisassembler();
+    std::string Ignored;
+    return TargetRegistry::lookupTarget(Amdgcn, Ignored);
+  }();
+  if (!TheTarget || !Proc.has(Family::Disassembler))
+    return nullptr;
+  return std::make_unique<McDisassembler>(*TheTarget, Amdgcn, Proc, WaveSize);
+}
+
+McDisassembler::McDisassembler(const Target &TheTarget, const Triple &TheTriple,
+                               const Processor &Proc, unsigned WaveSize)
+    : TheTarget(TheTarget), RegisterNames(TheTarget.createMCRegInfo(TheTriple)),
+      AsmInfo(TheTarget.createMCAsmInfo(*RegisterNames, TheTriple,
+                                        MCTargetOptions())),
+      Subtarget(TheTarget.createMCSubtargetInfo(
+          TheTriple, Proc.Name, "+wavefrontsize" + utostr(WaveSize))),
+      Instructions(TheTarget.createMCInstrInfo()),
+      Context(TheTriple, AsmInfo.get(), RegisterNames.get(), Subtarget.get()),
+      Mc(TheTarget.createMCDisassembler(*Subtarget, Context)) {}
+
+const OpcodeInfo &McDisassembler::opcodeInfo(unsigned Opcode) {
+  auto [It, IsNew] = Opcodes.try_emplace(Opcode);
+  if (!IsNew)
+    return It->second;
+  OpcodeInfo Info = describeOpcode(Instructions->getName(Opcode));
+  const MCInstrDesc &Desc = Instructions->get(Opcode);
+  // Every flat instruction lists FLAT_SCR, whether or not it reaches a stack.
+  for (MCPhysReg Reg :
+       concat<const MCPhysReg>(Desc.implicit_uses(), Desc.implicit_defs()))
+    Info.Traits |= registerInfo(Reg).Traits & NamesVcc;
+  return It->second = Info;
+}
+
+const RegisterInfo &McDisassembler::registerInfo(MCRegister Reg) {
+  auto [It, IsNew] = Registers.try_emplace(Reg.id());
+  if (IsNew)
+    It->second = describeRegister(RegisterNames->getName(Reg));
+  return It->second;
+}
+
+unsigned McDisassembler::disassemble(StringRef Bytes, MCInst &Inst) {
+  uint64_t Size = 0;
+  if (Mc->getInstruction(Inst, Size, arrayRefFromStringRef(Bytes), 0,
+                         nulls()) == MCDisassembler::Fail ||
+      !Size || Size % 4 || Size > Bytes.size() ||
+      any_of(Inst, [](const MCOperand &Op) { return !Op.isValid(); }))
+    return 0;
+  return Size;
+}
+
+static std::optional<int64_t> constantOf(const MCOperand &Op) {
+  int64_t Value = 0;
+  if (Op.isImm())
+    return Op.getImm();
+  if (Op.isExpr() && Op.getExpr()->evaluateAsAbsolute(Value))
+    return Value;
+  return std::nullopt;
+}
+
+/// Returns how many of the instruction's last bytes are a literal, which is so
+/// if changing them changes nothing but constants. Sets \p Index to its
+/// operand.
+unsigned McDisassembler::findLiteral(StringRef Bytes, const MCInst &Inst,
+                                     unsigned &Index) {
+  // An encoding whose top two bits are set takes two words before any literal.
+  unsigned Fixed = uint8_t(Bytes[3]) >> 6 == 3 ? 8 : 4;
+  if (Bytes.size() <= Fixed)
+    return 0;
+  uint32_t Word = support::endian::read32le(Bytes.data() + Fixed);
+  if (none_of(Inst, [&](const MCOperand &Op) {
+        std::optional<int64_t> Value = constantOf(Op);
+        return Value && (uint32_t(*Value) == Word || *Value >> 32 == Word);
+      }))
+    return 0;
+
+  SmallString<MaxInstructionBytes> Changed(Bytes);
+  for (char &Byte : MutableArrayRef<char>(Changed).drop_front(Fixed))
+    Byte = ~Byte;
+  MCInst Other;
+  if (disassemble(Changed, Other) != Bytes.size() ||
+      Other.getOpcode() != Inst.getOpcode() || Other.size() != Inst.size())
+    return 0;
+  unsigned Found = UINT_MAX;
+  for (unsigned I = 0; I != Inst.size(); ++I) {
+    const MCOperand &A = Inst.getOperand(I), &B = Other.getOperand(I);
+    if (A.isReg() != B.isReg() || (A.isReg() && A.getReg() != B.getReg()))
+      return 0;
+    if (constantOf(A) == constantOf(B))
+      continue;
+    if (Found != UINT_MAX)
+      return 0;
+    Found = I;
+  }
+  Index = Found;
+  return Found == UINT_MAX ? 0 : Bytes.size() - Fixed;
+}
+
+Operand McDisassembler::readRegister(MCRegister Reg, bool IsResult,
+                                     DecodedInst &Result) {
+  const RegisterInfo &Info = registerInfo(Reg);
+  Footprint &Size = Result.Size;
+  Size.Traits |= Info.Traits;
+  uint16_t End = Info.First + Info.Count;
+  uint64_t Mask = rotl(maskTrailingOnes<uint64_t>(Info.Count), Info.First % 64);
+  switch (Info.File) {
+  case RegisterInfo::Sgpr:
+    Size.Sgprs = std::max<uint8_t>(Size.Sgprs, End);
+    Result.SgprMask |= Mask;
+    if (Info.First <= StackPointerSgpr && StackPointerSgpr < End)
+      Size.Traits |= NamesStackPointer;
+    return {Operand::Sgpr, Info.Count, Info.First};
+  case RegisterInfo::Vgpr:
+    Size.Vgprs = std::max(Size.Vgprs, End);
+    Result.VgprMask |= Mask;
+    return {Operand::Vgpr, Info.Count, Info.First};
+  case RegisterInfo::Agpr:
+    Size.Agprs = std::max(Size.Agprs, End);
+    break;
+  case RegisterInfo::Exec:
+  case RegisterInfo::ExecLow:
+    if (IsResult)
+      Size.Traits |=
+          WritesExec |
+          (Info.File == RegisterInfo::Exec ? ShowsWave64 : ShowsWave32);
+    break;
+  case RegisterInfo::Special:
+    break;
+  }
+  return {Operand::Special};
+}
+
+/// Whether immediates are values to the operation, not modifiers or offsets.
+static bool takesImmediates(Operation Op) {
+  return Op > Operation::Invalid && Op < Operation::BufferAccess;
+}
+
+void McDisassembler::readOperands(const MCInst &Inst, unsigned LiteralIndex,
+                                  DecodedInst &Result) {
+  const MCInstrDesc &Desc = Instructions->get(Inst.getOpcode());
+  for (auto [Index, Op] : enumerate(Inst)) {
+    bool IsResult = Index < Desc.getNumDefs();
+    Operand Parsed;
+    if (Op.isReg() && Op.getReg()) {
+      Parsed = readRegister(Op.getReg(), IsResult, Result);
+    } else if (Op.isReg() || !takesImmediates(Result.Op)) {
+      continue;
+    } else if (Index == LiteralIndex) {
+      Parsed.Kind = Operand::Literal;
+    } else {
+      Parsed = {Operand::Immediate, 0, int32_t(constantOf(Op).value_or(0))};
+    }
+    // Only image instructions have more. They pass on no address or pointer.
+    if (Result.NumOperands == DecodedInst::MaxOperands)
+      continue;
+    Result.Operands[Result.NumOperands++] = Parsed;
+    Result.NumResults += IsResult;
+  }
+}
+
+/// A uniform branch is prepared by "s_and vcc, exec, mask", as wide as a wave.
+void McDisassembler::noteMaskArithmetic(const MCInst &Inst,
+                                        DecodedInst &Result) {
+  if (!(Result.Size.Traits & NamesVcc) || Inst.size() != 3 ||
+      !Inst.getOperand(0).isReg() || !Inst.getOperand(1).isReg() ||
+      !Instructions->getName(Inst.getOpcode()).starts_with("S_AND"))
+    return;
+  StringRef To = RegisterNames->getName(Inst.getOperand(0).getReg());
+  StringRef From = RegisterNames->getName(Inst.getOperand(1).getReg());
+  if (To == "VCC" && From == "EXEC")
+    Result.Size.Traits |= ShowsWave64;
+  else if (To == "VCC_LO" && From == "EXEC_LO")
+    Result.Size.Traits |= ShowsWave32;
+}
+
+/// Finds the extent and the address operands of a memory access.
+static void describeAccess(const MCInst &Inst, const OpcodeInfo &Info,
+                           DecodedInst &Result) {
+  SmallVector<int64_t, 6> Immediates;
+  for (const MCOperand &Op : Inst)
+    if (Op.isImm())
+      Immediates.push_back(Op.getImm());
+  Immediates.resize(std::max<size_t>(Immediates.size(), 2));
+
+  int64_t Offset = Immediates[0];
+  if (Result.Op == Operation::LdsAccess && Info.PairStride)
+    Offset = std::max(Immediates[0], Immediates[1]) * Info.PairStride;
+  // A buffer's scalar offset is a register, or else the first immediate.
+  if (Result.Op == Operation::BufferAccess) {
+    const MCOperand *FirstImmediate =
+        find_if(Inst, [](const MCOperand &Op) { return Op.isImm(); });
+    unsigned Before = FirstImmediate - Inst.begin();
+    if (Before && Before <= Result.NumOperands &&
+        Result.Operands[Before - 1].Count == 4)
+      Offset += Immediates[1];
+  }
+  Result.AccessEnd = Offset + Info.AccessBytes;
+  Result.FirstAddress = Result.NumResults + Info.IsStore;
+}
+
+DecodedInst McDisassembler::decode(StringRef Bytes) {
+  DecodedInst Result;
+  MCInst Inst;
+  Bytes = Bytes.take_front(MaxInstructionBytes);
+  unsigned Size = disassemble(Bytes, Inst);
+  if (!Size) {
+    Result.Op = Operation::Invalid;
+    Result.Size = {0, 0, IsUndecodable, 0, 4};
+    return Result;
+  }
+  OpcodeInfo Info = opcodeInfo(Inst.getOpcode());
+  Result.Op = Info.Op;
+  Result.Size.Traits = Info.Traits;
+  Result.Size.Bytes = Size;
+  unsigned LiteralIndex = UINT_MAX;
+  if (!Info.AccessBytes)
+    Result.LiteralBytes =
+        findLiteral(Bytes.take_front(Size), Inst, LiteralIndex);
+  readOperands(Inst, LiteralIndex, Result);
+  noteMaskArithmetic(Inst, Result);
+
+  Operand *Sources = Result.Operands + Result.NumResults;
+  if (Info.IsReversed)
+    std::swap(Sources[0], Sources[1]);
+  if (Info.AccessBytes)
+    describeAccess(Inst, Info, Result);
+  // Nearly every function has a plain return, and need not be followed for it.
+  if (Result.Op == Operation::SetPc && Sources[0].Kind == Operand::Sgpr &&
+      Sources[0].Value == ReturnAddressSgpr)
+    Result.Size.Traits &= ~UsesPc;
+  int64_t Immediate =
+      Inst.size() ? constantOf(Inst.getOperand(0)).value_or(0) : 0;
+  if (Result.Op == Operation::Trap && Immediate == AbortTrapId)
+    Result.Size.Traits |= Traps;
+  if (Info.MayNameBarrier && int16_t(Immediate) > 0)
+    Result.Size.Traits |= UsesNamedBarrier;
+  return Result;
+}
+
+// Which operand a bank applies to is known only to LLVM's printer, which writes
+// the true register in a comment: "v1 /*v257*/" or "v[2:3] /*v[258:259]*/".
+unsigned McDisassembler::countBankedVgprs(StringRef Code) {
+  std::unique_ptr<MCInstrAnalysis> State(
+      TheTarget.createMCInstrAnalysis(Instructions.get()));
+  std::unique_ptr<MCInstPrinter> Printer(
+      TheTarget.createMCInstPrinter(Subtarget->getTargetTriple(), 0, *AsmInfo,
+                                    *Instructions, *RegisterNames));
+  Printer->setMCInstrAnalysis(State.get());
+  unsigned Count = 0;
+  for (size_t At = 0; At + 4 <= Code.size();) {
+    MCInst Inst;
+    unsigned Size = disassemble(Code.substr(At, MaxInstructionBytes), Inst);
+    if (Size) {
+      SmallString<128> Text;
+      raw_svector_ostream OS(Text);
+      Printer->printInst(&Inst, At, "", *Subtarget, OS);
+      State->updateState(Inst, At);
+      for (StringRef Rest = Text; !(Rest = Rest.split("/*v").second).empty();) {
+        StringRef Name = Rest.split("*/").first.trim("[]");
+        Name = Name.substr(Name.find(':') + 1);
+        unsigned Last = 0;
+        if (!Name.consumeInteger(10, Last))
+          Count = std::max(Count, Last + 1);
+      }
+    }
+    At += std::max(Size, 4u);
+  }
+  return Count;
+}

@@ -1,0 +1,66 @@
+//===- FunctionTable.h - Functions by address, as found ---------*- C++ -*-===//
+//
+// A function is an address, not a name: aliases share one, and local functions
+// of equal name do not. Symbols give most. The rest, in a stripped file or in
+// assembly, are found as the targets of calls and pointers.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_LIB_FACTS_FUNCTIONTABLE_H
+#define WAVEFIT_LIB_FACTS_FUNCTIONTABLE_H
+
+#include "Image.h"
+#include "wavefit/Facts/AmdgpuInfo.h"
+#include "wavefit/Facts/Program.h"
+
+namespace wavefit {
+
+/// What is gathered about a function before its facts are settled.
+struct Evidence {
+  std::optional<Record> Rec;
+  const FunctionInfo *Info = nullptr;
+  std::optional<uint32_t> StackSize;
+  /// Its record may describe other code than that at its address.
+  bool MustScan = false;
+
+  uint32_t TypeId = 0;
+  /// It makes an indirect call that nothing narrows.
+  bool MayCallAny = false;
+};
+
+class FunctionTable {
+public:
+  /// Starts with the functions that symbols name, in order of address.
+  FunctionTable(const Image &Memory, std::vector<Function> &Functions);
+
+  size_t size() const { return Functions.size(); }
+  Function &operator[](FunctionId Id) { return Functions[Id]; }
+  Evidence &evidence(FunctionId Id) { return Gathered[Id]; }
+
+  /// Where no function is known yet, the evidence waits for one to be found.
+  /// That of a definition that lost waits for ever.
+  Evidence &evidenceAt(uint64_t Address);
+
+  /// Adds a function if none starts at \p Address, which voids references.
+  FunctionId at(uint64_t Address);
+  std::optional<FunctionId> find(uint64_t Address) const;
+
+  struct Symbol {
+    llvm::StringRef Name;
+    uint64_t Bytes = 0;
+  };
+  /// The symbol other than a function's that starts at \p Address, if any.
+  Symbol otherSymbolAt(uint64_t Address);
+
+private:
+  const Image &Memory;
+  std::vector<Function> &Functions;
+  std::vector<Evidence> Gathered;
+  llvm::DenseMap<uint64_t, Evidence> Waiting;
+  llvm::DenseMap<uint64_t, FunctionId> ByAddress;
+  std::optional<llvm::DenseMap<uint64_t, Symbol>> OtherSymbols;
+};
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_FACTS_FUNCTIONTABLE_H

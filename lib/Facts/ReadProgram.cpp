@@ -1,0 +1,357 @@
+//===- ReadProgram.cpp - From a code object to its facts ------------------===//
+
+#include "wavefit/Facts/ReadProgram.h"
+#include "IndirectCalls.h"
+#include "Sections.h"
+#include "Settle.h"
+#include "wavefit/Support/Diagnostics.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Parallel.h"
+#include <atomic>
+
+using namespace llvm;
+using namespace wavefit;
+
+/// Functions overlap only in hand-written code. Past this many times the file's
+/// size the scan stops, as it would otherwise take quadratic time.
+static constexpr uint64_t MaxOverlap = 16;
+/// Less code than this is scanned sooner than threads can be started for it.
+static constexpr uint64_t MinParallelBytes = 64 << 10;
+
+namespace {
+
+class ProgramReader {
+public:
+  ProgramReader(const Image &Memory, const ReadOptions &Opts, Program &Prog)
+      : Memory(Memory), Obj(Memory.object()), Proc(*Obj.target().Proc),
+        Opts(Opts), Prog(Prog), Functions(Memory, Prog.Functions) {}
+
+  Error read(ArrayRef<DeclaredKernel> Kernels, ArrayRef<FunctionInfo> Infos);
+
+private:
+  Error addKernel(const DeclaredKernel &Declared, unsigned Index);
+  void takeAddress(uint64_t Address);
+  void takeAddressesInData(ArrayRef<DeclaredKernel> Kernels);
+  void addCall(FunctionId Caller, uint64_t Address);
+  void addLdsUses(FunctionId Id, ArrayRef<RecordLds> Uses);
+  void prepare(FunctionId Id);
+  ScanRequest requestFor(FunctionId Id);
+  void addScannedCalls(FunctionId Id, const ScanResult &Code);
+  Error readFunctions();
+  void inheritFromUnits();
+  UnitId unitOf(const Function &F) const;
+
+  const Image &Memory;
+  const CodeObject &Obj;
+  const Processor &Proc;
+  const ReadOptions &Opts;
+  Program &Prog;
+  FunctionTable Functions;
+  StringMap<VariableId> Variables;
+  std::vector<FunctionId> FirstUsers; ///< By variable.
+  /// The smaller of the kernels' wave sizes, which makes frames the larger.
+  unsigned LikelyWaveSize = 0;
+  bool MayTakeAnyAddress = false;
+};
+
+} // namespace
+
+static void readDeclaredCounts(const Processor &Proc, const Descriptor &Desc,
+                               const KernelMetadata &Entry, Kernel &K) {
+  K.DeclaredVgprs = Entry.VgprCount.value_or(Desc.vgprs(Proc));
+  unsigned Split = Desc.accumOffset(Proc).value_or(K.DeclaredVgprs);
+  K.DeclaredAgprs = Entry.AgprCount.value_or(
+      !Entry.VgprCount && Split < K.DeclaredVgprs ? K.DeclaredVgprs - Split
+                                                  : 0);
+  K.DeclaredSgprs = Entry.SgprCount.value_or(Desc.sgprs(Proc).value_or(0));
+  // Where the two copies differ, neither is known to be the wrong one.
+  K.DeclaredScratchBytes =
+      std::max(Desc.scratchBytes(), Entry.PrivateSegmentFixedSize.value_or(0));
+  K.DeclaredLdsBytes =
+      std::max(Desc.ldsBytes(), Entry.GroupSegmentFixedSize.value_or(0));
+  K.CompiledLdsBytes = Entry.CompiledLdsSize.value_or(K.DeclaredLdsBytes);
+  K.DeclaresDynamicStack =
+      Desc.usesDynamicStack() || Entry.UsesDynamicStack.value_or(false);
+}
+
+Error ProgramReader::addKernel(const DeclaredKernel &Declared, unsigned Index) {
+  if (!Declared.EntryAddress)
+    return Obj.error("the descriptor of kernel " + quoteSymbol(Declared.Name) +
+                     " points at no code\nbuild or copy the file again");
+  const Descriptor &Desc = *Declared.Desc;
+  static const KernelMetadata NoEntry;
+  const KernelMetadata &Entry =
+      Declared.Metadata ? *Declared.Metadata : NoEntry;
+
+  Kernel &K = Prog.Kernels.emplace_back();
+  K.Name = Declared.Name;
+  K.Entry = Functions.at(Declared.EntryAddress);
+  K.DeclaredIndex = Index;
+  readDeclaredCounts(Proc, Desc, Entry, K);
+  K.HasDynamicLds = Entry.HasDynamicLds;
+  K.HiddenArguments = Entry.HiddenArguments;
+  K.InWgpMode = Desc.inWgpMode(Proc);
+  K.MaxWorkgroupSize = Entry.MaxFlatWorkgroupSize;
+  K.PreloadedSgprs = Desc.preloadedSgprs(Proc);
+
+  Function &F = Functions[K.Entry];
+  if (!F.IsKernel)
+    F.Name = K.Name;
+  F.IsKernel = true;
+  F.Conv.WaveSize = Desc.waveSize(Proc);
+  if (Proc.has(Family::WgpMode))
+    F.Conv.CuMode = K.InWgpMode ? Toggle::Off : Toggle::On;
+  if (Proc.hasUnifiedFile())
+    F.Conv.TgSplit = Desc.splitsWorkgroups(Proc) ? Toggle::On : Toggle::Off;
+  if (!Proc.has(Family::ArchitectedFlatScratch))
+    F.Conv.Scratch =
+        Desc.hasScratchBuffer() ? ScratchMode::Buffer : ScratchMode::Flat;
+  if (!LikelyWaveSize || F.Conv.WaveSize < LikelyWaveSize)
+    LikelyWaveSize = F.Conv.WaveSize;
+  return Error::success();
+}
+
+void ProgramReader::takeAddress(uint64_t Address) {
+  if (!Functions.find(Address) && !Memory.mayBeFunction(Address))
+    return;
+  Function &F = Functions[Functions.at(Address)];
+  F.IsAddressTaken = !F.IsKernel;
+}
+
+void ProgramReader::takeAddressesInData(ArrayRef<DeclaredKernel> Kernels) {
+  DenseSet<uint64_t> EntryFields;
+  if (Obj.isRelocatable())
+    for (const DeclaredKernel &K : Kernels)
+      EntryFields.insert(K.DescriptorAddress + Descriptor::EntryFieldOffset);
+  for (const Image::Pointer &P : Memory.pointers())
+    if (!P.IsInGot && !EntryFields.contains(P.Slot))
+      takeAddress(P.Value);
+}
+
+void ProgramReader::addCall(FunctionId Caller, uint64_t Address) {
+  // A weak function that nothing defines is null, and callers test for that.
+  if (!Address)
+    return;
+  FunctionId Callee = Functions.at(Address);
+  Functions[Caller].Callees.push_back(Callee);
+  // Only its own object can call a function that has no symbol.
+  if (Functions[Callee].Name.empty())
+    Functions[Callee].Unit = Functions[Caller].Unit;
+}
+
+void ProgramReader::addLdsUses(FunctionId Id, ArrayRef<RecordLds> Uses) {
+  for (const RecordLds &Use : Uses) {
+    auto [It, IsNew] = Variables.try_emplace(Use.Name, Variables.size());
+    if (IsNew) {
+      Prog.LdsVariables.push_back({Use.Name, Use.Bytes, Use.Alignment});
+      FirstUsers.push_back(Id);
+    }
+    LdsVariable &Variable = Prog.LdsVariables[It->second];
+    Variable.Alignment = std::max(Variable.Alignment, Use.Alignment);
+    if (Use.Address != UnplacedLds && !Opts.Origins)
+      Variable.Address = Use.Address;
+    auto &Conflicts = Variable.ConflictingSizes;
+    if (Use.Bytes != Variable.Bytes && Conflicts.empty())
+      Conflicts = {{FirstUsers[It->second], Variable.Bytes}, {Id, Use.Bytes}};
+    Functions[Id].LdsVariables.push_back(It->second);
+  }
+  SmallVectorImpl<VariableId> &Used = Functions[Id].LdsVariables;
+  sort(Used);
+  Used.erase(unique(Used), Used.end());
+}
+
+UnitId ProgramReader::unitOf(const Function &F) const {
+  if (Opts.Origins)
+    return Opts.Origins->UnitAt.lookup_or(F.Address, F.Unit);
+  return Obj.isRelocatable() ? 0 : UnknownUnit;
+}
+
+/// Applies everything but the scan.
+void ProgramReader::prepare(FunctionId Id) {
+  Functions[Id].Unit = unitOf(Functions[Id]);
+  applyStatedFacts(Proc, Functions.evidence(Id), Functions[Id]);
+  if (const FunctionInfo *Info = Functions.evidence(Id).Info) {
+    addLdsUses(Id, Info->Lds);
+    if (Info->IsAddressTaken)
+      takeAddress(Info->Address);
+  }
+  if (!Functions.evidence(Id).Rec)
+    return;
+  // Finding a new function moves the evidence, so it is looked up each time.
+  auto Rec = [&]() -> const Record & { return *Functions.evidence(Id).Rec; };
+  addLdsUses(Id, Rec().Lds);
+  for (size_t I = 0; I != Rec().Callees.size(); ++I)
+    addCall(Id, Rec().Callees[I]);
+  for (size_t I = 0; I != Rec().AddressesTaken.size(); ++I)
+    takeAddress(Rec().AddressesTaken[I]);
+}
+
+ScanRequest ProgramReader::requestFor(FunctionId Id) {
+  const Function &F = Functions[Id];
+  const Evidence &Known = Functions.evidence(Id);
+  ScanRequest Request = {F.Address, F.CodeBytes, F.IsKernel};
+  Request.IsWaveSizeCertain = Proc.supportsWaveSize(F.Conv.WaveSize);
+  Request.WaveSize = Request.IsWaveSizeCertain ? F.Conv.WaveSize
+                     : LikelyWaveSize          ? LikelyWaveSize
+                                               : Proc.defaultWaveSize();
+  Request.Scratch = F.Conv.Scratch;
+  Request.ChecksLds = !Known.Rec && !Known.Info;
+  return Request;
+}
+
+void ProgramReader::addScannedCalls(FunctionId Id, const ScanResult &Code) {
+  bool IsTrusted = isFullyRecorded(Functions.evidence(Id));
+  for (uint64_t Address : Code.Callees) {
+    addCall(Id, Address);
+    Function &F = Functions[Id];
+    if (IsTrusted && Address && F.Contradiction.empty() &&
+        !is_contained(Functions.evidence(Id).Rec->Callees, Address))
+      F.Contradiction = "its code calls " +
+                        quoteSymbol(Functions[F.Callees.back()].displayName()) +
+                        ", which its record does not list";
+  }
+  // The scan loses sight of some addresses that are only called. An exact
+  // record knows better.
+  if (IsTrusted)
+    return;
+  for (uint64_t Address : Code.AddressesTaken)
+    takeAddress(Address);
+  MayTakeAnyAddress |= Code.MayTakeAnyAddress;
+}
+
+/// Each round reads the functions that the one before it found.
+Error ProgramReader::readFunctions() {
+  uint64_t ScannedBytes = 0;
+  for (FunctionId Next = 0; Next != Functions.size();) {
+    std::vector<std::pair<FunctionId, ScanRequest>> Work;
+    uint64_t WorkBytes = 0;
+    for (; Next != Functions.size(); ++Next) {
+      if (!Functions[Next].IsDefined)
+        continue;
+      prepare(Next);
+      if (!Opts.VerifyRecords && isFullyRecorded(Functions.evidence(Next)))
+        continue;
+      Work.emplace_back(Next, requestFor(Next));
+      WorkBytes = SaturatingAdd(WorkBytes, Functions[Next].CodeBytes);
+    }
+
+    std::atomic<uint64_t> Spent = ScannedBytes;
+    uint64_t Allowance = MaxOverlap * Obj.bytes().size();
+    std::vector<ScanResult> Results(Work.size());
+    auto Scan = [&](size_t I) {
+      if (Spent > Allowance)
+        return;
+      Results[I] = scanFunction(Memory, Work[I].second);
+      Spent += Results[I].Bytes;
+    };
+    if (Opts.InParallel && WorkBytes >= MinParallelBytes)
+      parallelFor(0, Work.size(), Scan);
+    else
+      for_each(seq(Work.size()), Scan);
+    ScannedBytes = Spent;
+    if (ScannedBytes > Allowance)
+      return Obj.error("its functions overlap more than " + Twine(MaxOverlap) +
+                       " times over, which is wavefit's limit\ngive each "
+                       "function a .size that covers only its own code");
+
+    for (auto [Job, Code] : zip(Work, Results)) {
+      applyScan(Proc, Code, Functions.evidence(Job.first),
+                Functions[Job.first]);
+      addScannedCalls(Job.first, Code);
+    }
+  }
+  return Error::success();
+}
+
+/// What a function's code does not show, the rest of its object may: one
+/// command line compiled them all.
+void ProgramReader::inheritFromUnits() {
+  std::vector<std::optional<Convention>> OfKernels(Prog.Units.size());
+  for (const Kernel &K : Prog.Kernels) {
+    const Function &F = Functions[K.Entry];
+    if (F.Unit == UnknownUnit || Prog.Units[F.Unit].IsMerged)
+      continue;
+    Convention &Shared = OfKernels[F.Unit] ? *OfKernels[F.Unit]
+                                           : OfKernels[F.Unit].emplace(F.Conv);
+    if (Shared.WaveSize != F.Conv.WaveSize || Shared.CuMode != F.Conv.CuMode ||
+        Shared.TgSplit != F.Conv.TgSplit)
+      Shared = Convention();
+  }
+  for (FunctionId Id = 0; Id != Functions.size(); ++Id) {
+    Function &F = Functions[Id];
+    if (F.Unit == UnknownUnit || Functions.evidence(Id).Rec)
+      continue;
+    F.Conv.SavedRegisters = Prog.Units[F.Unit].SavedRegisters;
+    if (F.IsKernel || !OfKernels[F.Unit])
+      continue;
+    if (!F.Conv.WaveSize)
+      F.Conv.WaveSize = OfKernels[F.Unit]->WaveSize;
+    F.Conv.CuMode = OfKernels[F.Unit]->CuMode;
+    F.Conv.TgSplit = OfKernels[F.Unit]->TgSplit;
+  }
+}
+
+Error ProgramReader::read(ArrayRef<DeclaredKernel> Kernels,
+                          ArrayRef<FunctionInfo> Infos) {
+  for (auto [Index, Declared] : enumerate(Kernels))
+    if (Declared.Desc)
+      if (Error E = addKernel(Declared, Index))
+        return E;
+  if (Error E = readFactSections(Memory, Functions))
+    return E;
+  for (const FunctionInfo &Info : Infos)
+    Functions.evidenceAt(Info.Address).Info = &Info;
+  takeAddressesInData(Kernels);
+  if (Error E = readFunctions())
+    return E;
+
+  MayTakeAnyAddress |= Opts.Origins && Opts.Origins->HasRelativePointers;
+  for (Function &F : Prog.Functions) {
+    F.IsAddressTaken |= MayTakeAnyAddress && F.IsDefined && !F.IsKernel;
+    sort(F.Callees);
+    F.Callees.erase(unique(F.Callees), F.Callees.end());
+  }
+  for (Kernel &K : Prog.Kernels)
+    if (const std::optional<Record> &Rec = Functions.evidence(K.Entry).Rec)
+      K.MaxWavesPerSimd = Rec->MaxWavesPerSimd;
+  inheritFromUnits();
+  resolveIndirectCalls(Memory, Functions, Prog.TargetSets);
+  return Error::success();
+}
+
+Expected<Program> wavefit::readProgram(const CodeObject &Obj,
+                                       ArrayRef<MetadataNote> Notes,
+                                       ArrayRef<DeclaredKernel> Kernels,
+                                       const ReadOptions &Opts) {
+  if (Error E = Obj.checkSupported())
+    return E;
+  if (Error E = Obj.validate())
+    return E;
+  Expected<Image> Memory = Image::create(Obj);
+  if (!Memory)
+    return Memory.takeError();
+
+  Program Prog;
+  Prog.Name = Obj.name().str();
+  Prog.Target = Obj.target();
+  Prog.CodeObjectVersion = Obj.version();
+  Unit Whole = describeUnit(Obj, Notes);
+  Prog.HasSeveralNotes = Whole.IsMerged;
+  Prog.HasPrintfFormats = Whole.HasPrintfFormats;
+
+  std::vector<FunctionInfo> OwnInfos;
+  if (Opts.Origins) {
+    Prog.Units = Opts.Origins->Units;
+  } else if (Obj.isRelocatable()) {
+    Prog.Units.push_back(std::move(Whole));
+    if (Error E = readAmdgpuInfo(Obj).moveInto(OwnInfos))
+      return E;
+  }
+  if (Error E =
+          ProgramReader(*Memory, Opts, Prog)
+              .read(Kernels, Opts.Origins ? Opts.Origins->Infos : OwnInfos))
+    return E;
+  return std::move(Prog);
+}

@@ -1,0 +1,59 @@
+//===- Scan.h - The facts that a function's code shows ----------*- C++ -*-===//
+
+#ifndef WAVEFIT_LIB_FACTS_SCAN_H
+#define WAVEFIT_LIB_FACTS_SCAN_H
+
+#include "Image.h"
+#include "wavefit/Facts/Program.h"
+
+namespace wavefit {
+
+struct ScanRequest {
+  uint64_t Address = 0;
+  /// 0 if unknown: the function then ends where its control flow does.
+  uint64_t Bytes = 0;
+  bool IsKernel = false;
+  unsigned WaveSize = 64;
+  /// If not, the wave size is a default, and the code may show another.
+  bool IsWaveSizeCertain = false;
+  ScratchMode Scratch = ScratchMode::Unknown;
+  /// Whether to look for LDS addresses that the compiler chose.
+  bool ChecksLds = true;
+};
+
+/// The fields mean what those of Function do.
+struct ScanResult {
+  uint64_t Bytes = 0;
+  Registers Regs;
+  uint16_t IndexedVgprs = 0;
+  uint16_t IndexedSgprs = 0;
+  uint8_t WaveSize = 0;
+  ScratchMode Scratch = ScratchMode::Unknown;
+
+  std::optional<uint32_t> FrameBytes;
+  /// How far it moves the stack pointer, padding included.
+  uint32_t ReservedBytes = 0;
+  uint32_t TouchedStackBytes = 0;
+  bool HasDynamicAlloca = false;
+
+  std::vector<uint64_t> Callees;
+  std::vector<uint64_t> AddressesTaken;
+  bool HasIndirectCall = false;
+  bool MayTakeAnyAddress = false;
+
+  bool MayUseFixedLds = false;
+  bool UsesFixedLds = false;
+  uint32_t FixedLdsEnd = 0;
+  bool HasLdsTrap = false;
+  bool UsesNamedBarriers = false;
+
+  const char *Unreadable = nullptr;
+  uint64_t UnreadableAddress = 0;
+};
+
+/// Safe to call from several threads at once.
+ScanResult scanFunction(const Image &Memory, const ScanRequest &Request);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_FACTS_SCAN_H
