@@ -58,7 +58,7 @@ private:
   /// An encoding whose top two bits are set nearly always takes two words.
   static bool isLong(uint32_t FirstWord) { return FirstWord >> 30 == 3; }
   size_t slotOf(uint64_t Key, uint32_t Parent) const {
-    return ((Key + Parent * 0x1234567800000001) * 0x9e3779b97f4a7c15) >> Shift;
+    return ((Key + Parent * 0x1234567800000001u) * 0x9e3779b97f4a7c15) >> Shift;
   }
   const Entry &decodeSlowly(llvm::StringRef Bytes);
   Entry &find(uint64_t Key, uint32_t Parent);
