@@ -33,8 +33,6 @@ static void initializeBackEnd() {
 }
 
 Error wavefit::applyLlvmOptions(ArrayRef<std::string> Options) {
-  if (Options.empty())
-    return Error::success();
   initializeBackEnd();
   // Parsing a second command line would forget which command is running.
   auto &Known = cl::getRegisteredOptions();

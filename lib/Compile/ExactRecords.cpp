@@ -120,6 +120,10 @@ Registers RecordWriter::countRegisters(const MachineFunction &MF) {
         // kernel sets it up, or assembly names it.
         if (Operand.isImplicit() && Operand.isUse() && !MI.isInlineAsm())
           Used.UsesFlatScratch = false;
+        // Whoever writes or reads a VGPR counts it, not who passes it on.
+        if (MI.isCall(MachineInstr::IgnoreBundle) ||
+            (MI.isMetaInstruction() && MF.getFrameInfo().hasCalls()))
+          Used.Vgprs = 0;
         Total.include(Used);
       }
     }

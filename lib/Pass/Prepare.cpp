@@ -64,6 +64,11 @@ static void undoEarlierRun(Module &M) {
   if (Function *Keeper = M.getFunction(KeeperName))
     if (Keeper->use_empty())
       Keeper->eraseFromParent();
+  // opt's -mcpu and -mattr also mark the intrinsics that the pass declared.
+  for (StringRef Name : {"llvm.amdgcn.reloc.constant", "llvm.donothing"})
+    if (Function *Intrinsic = M.getFunction(Name))
+      for (StringRef Attribute : {"target-cpu", "target-features"})
+        Intrinsic->removeFnAttr(Attribute);
 }
 
 /// The back end would remove these after a record has named them.
@@ -224,15 +229,14 @@ static Error prepare(Module &M, const PrepareOptions &Opts, bool WithRecords,
   if (Error E = Opts.validate())
     return E;
   undoEarlierRun(M);
-  // The limits name functions as the input does, so they come first.
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      applyLimits(F, Opts);
   resolveLocalAliases(M);
   finishInlining(M);
   eraseDeadLocalFunctions(M);
   giveSymbols(M);
   forgetReplaceableBodies(M);
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      applyLimits(F, Opts);
   if (Error E = moveLds(M))
     return E;
   if (Error E = appendBlock(M, WithRecords, TM))

@@ -4,7 +4,7 @@
 #include "wavefit/Pass/IrUsage.h"
 #include "wavefit/Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/Parser.h"
+#include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
@@ -150,11 +150,15 @@ static Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef Buffer,
   // The parser needs a zero after the text, which an archive's member lacks.
   StringRef Text = Buffer.getBuffer();
   Text.consume_front(ByteOrderMark);
-  std::unique_ptr<MemoryBuffer> Copy =
-      MemoryBuffer::getMemBufferCopy(Text, Buffer.getBufferIdentifier());
+  SourceMgr Sources;
+  unsigned Id =
+      Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
+  auto M = std::make_unique<Module>(Buffer.getBufferIdentifier(), Context);
   SMDiagnostic Problem;
-  if (std::unique_ptr<Module> M =
-          parseAssembly(*Copy, Problem, Context, nullptr, defaultLayout))
+  // Upgrading debug information would run the verifier, which then gives up.
+  if (!LLParser(Sources.getMemoryBuffer(Id)->getBuffer(), Sources, Problem,
+                M.get(), nullptr, Context)
+           .Run(/*UpgradeDebugInfo=*/false, defaultLayout))
     return M;
   return makeError("invalid IR at line " + Twine(Problem.getLineNo()) +
                    ", column " + Twine(Problem.getColumnNo() + 1) + ": " +
@@ -175,7 +179,8 @@ static Error checkModule(Module &M) {
   if (verifyModule(M, &OS, &HasBrokenDebugInfo))
     return makeError("invalid IR: " +
                      StringRef(Report).take_front(MaxReportBytes).trim());
-  if (HasBrokenDebugInfo)
+  if (HasBrokenDebugInfo ||
+      getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION)
     StripDebugInfo(M);
   return Error::success();
 }

@@ -36,9 +36,9 @@ struct CompileOptions : PrepareOptions {
   WarningHandler Warn = [](const llvm::Twine &) {};
 };
 
-/// Sets LLVM's options for the whole process. compileFile and link call this;
-/// whoever calls compileModule or compileBuffer does so first, while no other
-/// thread compiles.
+/// Registers the back end and sets LLVM's options for the whole process.
+/// compileFile and link call this; whoever calls compileModule or compileBuffer
+/// with options does so first, while no other thread compiles.
 llvm::Error applyLlvmOptions(llvm::ArrayRef<std::string> Options);
 
 /// Returns the object. Errors name the module by its identifier, and a failure

@@ -33,7 +33,8 @@ struct PrepareOptions {
   std::optional<unsigned> MaxWorkgroupSize;
   /// The AGPRs that every function may use.
   std::optional<unsigned> Agprs;
-  /// For single functions, by symbol, where the two above are not given.
+  /// For single functions, by symbol in the prepared module, where the two
+  /// above are not given.
   llvm::StringMap<FunctionLimits> LimitsOf;
 
   /// Reads the pass's parameters, "max-workgroup-size=N;agprs=N".
