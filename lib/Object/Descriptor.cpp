@@ -111,6 +111,16 @@ std::optional<unsigned> Descriptor::accumOffset(const Processor &Proc) const {
   return (get(Rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1) * AccumGranule;
 }
 
+unsigned Descriptor::namedBarriers(const Processor &Proc) const {
+  return Proc.has(Family::NamedBarriers)
+             ? 4 * get(Rsrc3, COMPUTE_PGM_RSRC3_GFX125_NAMED_BAR_CNT)
+             : 0;
+}
+
+std::array<uint32_t, 3> Descriptor::rawSettings() const {
+  return {get(Rsrc1), get(Rsrc2), get(Rsrc3)};
+}
+
 void Descriptor::setLdsBytes(uint32_t Bytes) {
   set(GROUP_SEGMENT_FIXED_SIZE_OFFSET, UINT32_MAX, Bytes);
 }

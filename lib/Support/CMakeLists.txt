@@ -1,4 +1,5 @@
 add_wavefit_library(Support
+  Demangle.cpp
   Diagnostics.cpp
   Files.cpp
   Progress.cpp

@@ -1,8 +1,8 @@
 //===- Diagnostics.cpp - Errors, warnings and names in messages -----------===//
 
 #include "wavefit/Support/Diagnostics.h"
+#include "wavefit/Support/Demangle.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -36,7 +36,7 @@ std::string wavefit::escapeControls(StringRef Text) {
 }
 
 std::string wavefit::quoteSymbol(StringRef Name) {
-  return "'" + escapeControls(demangle(Name)) + "'";
+  return "'" + escapeControls(demangleSymbol(Name)) + "'";
 }
 
 static void printWithNotes(raw_ostream &First, StringRef Tool, StringRef Text) {

@@ -1,4 +1,5 @@
 add_wavefit_library(Target
+  Occupancy.cpp
   Processor.cpp
   Registers.cpp
   TargetId.cpp

@@ -46,6 +46,10 @@ public:
   std::optional<unsigned> sgprs(const Processor &Proc) const;
   /// Empty unless the register file is unified.
   std::optional<unsigned> accumOffset(const Processor &Proc) const;
+  /// A multiple of four, and 0 where the processor has none.
+  unsigned namedBarriers(const Processor &Proc) const;
+  /// COMPUTE_PGM_RSRC1, 2 and 3.
+  std::array<uint32_t, 3> rawSettings() const;
 
   void setLdsBytes(uint32_t Bytes);
   /// Also sets the enable bit, to whether there is any stack.

@@ -86,6 +86,16 @@ struct Processor : Family {
   unsigned simdsPerWorkgroup(bool InWgpMode) const {
     return has(WgpMode) && !InWgpMode ? 2 : 4;
   }
+  /// The LDS and the barriers that those SIMDs share.
+  uint32_t ldsPoolBytes(bool InWgpMode) const {
+    return has(WgpMode) && InWgpMode ? 2 * MaxLdsBytes : MaxLdsBytes;
+  }
+  unsigned barriers(bool InWgpMode) const {
+    return has(WgpMode) && InWgpMode ? 32 : 16;
+  }
+  /// Per SIMD. These two apply only if allocatesSgprs().
+  unsigned sgprFile() const { return Major < 8 ? 512 : 800; }
+  unsigned sgprAllocGranule() const { return Major < 8 ? 8 : 16; }
 };
 
 llvm::ArrayRef<Processor> allProcessors();
