@@ -40,8 +40,10 @@ static std::optional<uint64_t> inflateStream(StringRef Data, char *Out,
   int Status = Z_OK;
   while (Status == Z_OK && Stream.total_out <= Size) {
     Stream.next_in = Data.bytes_begin() + Stream.total_in;
-    Stream.avail_in = std::min<uint64_t>(Data.size() - Stream.total_in, MaxStep);
-    uint64_t Room = Out ? std::min<uint64_t>(Size - Stream.total_out, MaxStep) : 0;
+    Stream.avail_in =
+        std::min<uint64_t>(Data.size() - Stream.total_in, MaxStep);
+    uint64_t Room =
+        Out ? std::min<uint64_t>(Size - Stream.total_out, MaxStep) : 0;
     Stream.next_out =
         Room ? reinterpret_cast<Bytef *>(Out) + Stream.total_out : Discard;
     Stream.avail_out = Room ? Room : sizeof(Discard);
@@ -132,7 +134,8 @@ Expected<std::unique_ptr<MemoryBuffer>> CompressedBundle::expand() const {
     return damagedData();
   // The bundler writes zstd frames without a checksum of their own.
   if (IsZstd && Hash &&
-      MD5::hash({reinterpret_cast<uint8_t *>(Out), ExpandedBytes}).low() != Hash)
+      MD5::hash({reinterpret_cast<uint8_t *>(Out), ExpandedBytes}).low() !=
+          Hash)
     return makeError("is damaged: its data does not match its hash");
   return std::move(Buffer);
 }

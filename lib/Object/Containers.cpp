@@ -175,8 +175,8 @@ void PartFinder::visitArchive(StringRef Bytes) {
     StringRef Name, Contents;
     if (Error E = Child.getName().moveInto(Name))
       return E;
-    SaveAndRestore InMember(Member,
-                            Member + "(" + Name.take_front(MaxIdBytes).str() + ")");
+    SaveAndRestore InMember(
+        Member, Member + "(" + Name.take_front(MaxIdBytes).str() + ")");
     if (IsThin) {
       std::string Path;
       if (Error E = Child.getFullName().moveInto(Path))
@@ -374,10 +374,9 @@ void PartFinder::visitEntry(StringRef Image, StringRef Id) {
 static StringRef skipDamaged(StringRef Bytes, const char *SectionStart) {
   constexpr unsigned Page = 4096;
   for (Bytes = Bytes.drop_front(); !Bytes.empty(); Bytes = Bytes.drop_front())
-    if (startsSequence(Bytes) &&
-        (!Bytes.starts_with(CompressedBundle::Magic) ||
-         CompressedBundle::hasKnownHeader(Bytes) ||
-         (Bytes.data() - SectionStart) % Page == 0))
+    if (startsSequence(Bytes) && (!Bytes.starts_with(CompressedBundle::Magic) ||
+                                  CompressedBundle::hasKnownHeader(Bytes) ||
+                                  (Bytes.data() - SectionStart) % Page == 0))
       break;
   return Bytes;
 }
@@ -438,11 +437,11 @@ void PartFinder::visitData(StringRef Data) {
     if (Rest.empty())
       return;
     bool IsElf = CodeObject::isAmdgpuElf(Rest);
-    Expected<uint64_t> Size = IsElf ? measureCodeObject(Rest)
-                              : Rest.starts_with(BundleMagic) ? visitBundle(Rest)
-                              : CompressedBundle::hasKnownHeader(Rest)
-                                  ? visitCompressed(Rest)
-                                  : Expected<uint64_t>(1);
+    Expected<uint64_t> Size =
+        IsElf                                    ? measureCodeObject(Rest)
+        : Rest.starts_with(BundleMagic)          ? visitBundle(Rest)
+        : CompressedBundle::hasKnownHeader(Rest) ? visitCompressed(Rest)
+                                                 : Expected<uint64_t>(1);
     size_t End = Start + (Size ? *Size : 1);
     if (errorToBool(Size.takeError()))
       ++NumFalseMatches;
@@ -467,7 +466,8 @@ std::vector<ContainerPart> wavefit::findParts(MemoryBufferRef File) {
 ExpandedBundle wavefit::expandBundle(MemoryBufferRef File,
                                      const ContainerPart &Bundle) {
   ExpandedBundle Result;
-  std::string Where = "the compressed bundle at " + hexOffset(Bundle.Bytes, File);
+  std::string Where =
+      "the compressed bundle at " + hexOffset(Bundle.Bytes, File);
   auto Expand = [&]() -> Error {
     Expected<CompressedBundle> Header = CompressedBundle::parse(Bundle.Bytes);
     if (!Header)

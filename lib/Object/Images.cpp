@@ -95,7 +95,8 @@ static void listFolder(StringRef Folder, size_t Argument,
       if (Type == sys::fs::file_type::directory_file)
         Left.push_back(It->path());
       else
-        Found.emplace_back(Type == sys::fs::file_type::symlink_file, It->path());
+        Found.emplace_back(Type == sys::fs::file_type::symlink_file,
+                           It->path());
     }
     if (Code)
       Errors.push_back(
@@ -169,7 +170,8 @@ bool ImageWalker::addFile(StringRef Path, StringRef Name, bool IsInFolder,
   for (ContainerPart &Part : Parts) {
     if (Part.Kind == ContainerPart::External) {
       if (!IsMember)
-        IsUsed |= addFile(Part.Text, File->Name + Part.Member, IsInFolder, true);
+        IsUsed |=
+            addFile(Part.Text, File->Name + Part.Member, IsInFolder, true);
       continue;
     }
     if (Part.Kind == ContainerPart::Bitcode && !Part.IsEmbedded && IsInFolder)
@@ -191,18 +193,20 @@ void ImageWalker::run(Task &T, size_t Position, bool IsAlone) {
     T.Error = toString(makeFileError(T.Name, Part.Text));
     return;
   }
-  DeviceImage::KindType Kind = T.Origin->IsUnknown ? DeviceImage::Unknown
-                               : Part.Kind == ContainerPart::Elf ? DeviceImage::Elf
-                               : Part.Kind == ContainerPart::Bitcode
-                                   ? DeviceImage::Bitcode
-                                   : DeviceImage::Foreign;
+  DeviceImage::KindType Kind =
+      T.Origin->IsUnknown                   ? DeviceImage::Unknown
+      : Part.Kind == ContainerPart::Elf     ? DeviceImage::Elf
+      : Part.Kind == ContainerPart::Bitcode ? DeviceImage::Bitcode
+                                            : DeviceImage::Foreign;
   const MemoryBuffer &File = *T.Origin->File->Contents;
   bool IsInPlace = &Part == &T.Origin->Part;
-  if (Error E = Visit({Kind, {Part.Bytes, T.Name}, Part.Text, Position, IsAlone})) {
+  if (Error E =
+          Visit({Kind, {Part.Bytes, T.Name}, Part.Text, Position, IsAlone})) {
     T.Error = toString(std::move(E));
     if (Part.IsEmbedded)
       T.Error += std::string("\nthis code object lies ") +
-                 (IsInPlace ? "" : "in the compressed bundle ") + "at offset 0x" +
+                 (IsInPlace ? "" : "in the compressed bundle ") +
+                 "at offset 0x" +
                  utohexstr(T.Origin->Part.Bytes.data() - File.getBufferStart(),
                            /*LowerCase=*/true);
   }
@@ -218,11 +222,12 @@ static void forEachInParallel(size_t Count, function_ref<void(size_t)> Work) {
   if (Count == 1)
     return Work(0);
   std::atomic<size_t> Next = 0;
-  parallelFor(0, std::min<size_t>(Count, parallel::strategy.compute_thread_count()),
-              [&](size_t) {
-                for (size_t I; (I = Next++) < Count;)
-                  Work(I);
-              });
+  parallelFor(
+      0, std::min<size_t>(Count, parallel::strategy.compute_thread_count()),
+      [&](size_t) {
+        for (size_t I; (I = Next++) < Count;)
+          Work(I);
+      });
 }
 
 void ImageWalker::flush() {
@@ -287,9 +292,10 @@ ImageVisit wavefit::visitImages(ArrayRef<std::string> Paths,
     for (; File != Files.end() && File->Argument == Argument; ++File)
       IsUsed |= Walker.addFile(File->Path, File->Path, File->IsInFolder);
     if (!IsUsed)
-      Walker.addFault(Path, sys::fs::is_directory(Path)
-                                ? "no file in this folder holds AMDGPU device code"
-                                : "this file holds no AMDGPU device code");
+      Walker.addFault(Path,
+                      sys::fs::is_directory(Path)
+                          ? "no file in this folder holds AMDGPU device code"
+                          : "this file holds no AMDGPU device code");
   }
   Walker.flush();
   return Result;

@@ -2,7 +2,7 @@
 
 #include "wavefit/Support/Demangle.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Demangle/Utility.h"
+#include "llvm/Demangle/ItaniumDemangle.h"
 
 using namespace llvm;
 using namespace wavefit;
@@ -15,7 +15,8 @@ public:
   ~BoundedBuffer() override { std::free(getBuffer()); }
 
   bool isFull() const {
-    return Steps > MaxDemangledBytes || getCurrentPosition() > MaxDemangledBytes;
+    return Steps > MaxDemangledBytes ||
+           getCurrentPosition() > MaxDemangledBytes;
   }
   void printLeft(const itanium_demangle::Node &N) override {
     if (++Steps, !isFull())

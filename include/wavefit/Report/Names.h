@@ -1,0 +1,66 @@
+//===- Names.h - Symbol names, stored once ----------------------*- C++ -*-===//
+//
+// A library repeats each kernel for every target, with names of hundreds of
+// characters. Each is kept and demangled once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_REPORT_NAMES_H
+#define WAVEFIT_REPORT_NAMES_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/Regex.h"
+#include <array>
+#include <mutex>
+
+namespace wavefit {
+
+/// Two of one table are equal if their addresses are.
+class SymbolName {
+public:
+  llvm::StringRef mangled() const { return Mangled; }
+  llvm::StringRef demangled() const;
+  /// Without the result and the parameters.
+  llvm::StringRef brief() const;
+
+private:
+  friend class NameTable;
+  llvm::StringRef Mangled;
+  mutable std::string Demangled, Brief;
+  mutable std::once_flag HasDemangled, HasBrief;
+};
+
+/// Safe to use from several threads at once.
+class NameTable {
+public:
+  const SymbolName *intern(llvm::StringRef Name);
+
+private:
+  struct Shard {
+    std::mutex Lock;
+    llvm::StringMap<SymbolName, llvm::BumpPtrAllocator> Names;
+  };
+  std::array<Shard, 32> Shards;
+};
+
+/// A POSIX extended regular expression, with \d, \s and \w as well.
+class NamePattern {
+public:
+  static llvm::Expected<NamePattern> create(llvm::StringRef Text);
+
+  /// Whether it is found in the mangled or the demangled name, or is that name.
+  bool matches(const SymbolName &Name) const;
+  /// The one name that matches, if the pattern is "^name$".
+  std::optional<llvm::StringRef> exactName() const;
+  llvm::StringRef text() const { return Text; }
+
+private:
+  std::string Text;
+  llvm::Regex Compiled;
+};
+
+} // namespace wavefit
+
+#endif // WAVEFIT_REPORT_NAMES_H

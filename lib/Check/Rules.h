@@ -1,0 +1,45 @@
+//===- Rules.h - The audit of one code object -------------------*- C++ -*-===//
+
+#ifndef WAVEFIT_LIB_CHECK_RULES_H
+#define WAVEFIT_LIB_CHECK_RULES_H
+
+#include "wavefit/Check/Findings.h"
+#include "wavefit/Object/Kernels.h"
+#include "wavefit/Report/Survey.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace wavefit {
+
+/// One kernel under audit, and where its findings go.
+struct KernelAudit {
+  const Inspection &In;
+  const DeclaredKernel &Kernel;
+  /// Symbols that may stay undefined when the file is loaded.
+  const llvm::StringSet<> &WeakImports;
+  Findings &Out;
+  /// Those of Out.Faults from here on are this kernel's.
+  size_t FirstFault = Out.Faults.size();
+
+  Finding &add(std::vector<Finding> &List, llvm::StringRef Rule,
+               const llvm::Twine &Message,
+               llvm::ArrayRef<FunctionId> Chain = {}) const;
+  Finding &fault(llvm::StringRef Rule, const llvm::Twine &Message,
+                 llvm::ArrayRef<FunctionId> Chain = {}) const {
+    return add(Out.Faults, Rule, Message, Chain);
+  }
+  bool hasFault(llvm::StringRef Rule) const;
+};
+
+/// Compares the descriptor with what the code needs. \p Index is an index into
+/// Program::Kernels.
+void auditCode(const KernelAudit &Audit, unsigned Index);
+
+/// Checks that the descriptor and the metadata exist, agree and can launch.
+void auditDeclarations(const KernelAudit &Audit);
+
+/// Runs those two on each kernel, and the rules for the file as a whole.
+Findings auditObject(const Inspection &In);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_CHECK_RULES_H

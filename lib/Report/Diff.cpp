@@ -1,0 +1,249 @@
+//===- Diff.cpp - What changed between two builds -------------------------===//
+//
+// A name can occur many times for one target: each source file has its own copy
+// of a static or template kernel, and its place in the library may move. So the
+// pairing runs in rounds, from the strongest evidence to the weakest.
+//
+//===----------------------------------------------------------------------===//
+
+#include "wavefit/Report/Diff.h"
+#include "Format.h"
+#include "Table.h"
+#include "wavefit/Report/Json.h"
+#include "wavefit/Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+bool KernelPair::differsIn(Figure F) const {
+  return Old->Declared[F] && New->Declared[F] &&
+         Old->Declared[F] != New->Declared[F];
+}
+
+int KernelPair::waveChange() const {
+  return Old->Waves && New->Waves
+             ? New->Waves->WavesPerSimd - Old->Waves->WavesPerSimd
+             : 0;
+}
+
+namespace {
+
+struct Candidate : KernelRef {
+  uint64_t NameHash;
+  /// Stands for the source file: a digest of the names in its code object.
+  uint64_t Neighbours;
+  bool IsPaired = false;
+};
+
+enum class TargetMatch { Exact, Processor, Any };
+enum class Evidence { NeighboursAndFigures, Neighbours, Figures, Order };
+
+struct Pairing {
+  std::vector<Candidate> Old, New;
+  std::vector<KernelPair> Pairs;
+
+  void runRound(TargetMatch Match, Evidence Kind);
+};
+
+} // namespace
+
+static std::vector<Candidate> listCandidates(const Survey &S) {
+  std::vector<Candidate> List;
+  for (const ObjectReport &Object : S.Objects) {
+    uint64_t Neighbours = 0;
+    for (const KernelReport &K : Object.Kernels) {
+      List.push_back({{&Object, &K}, xxh3_64bits(K.Name->mangled())});
+      Neighbours += List.back().NameHash;
+    }
+    for (Candidate &C : MutableArrayRef(List).take_back(Object.Kernels.size()))
+      C.Neighbours = Neighbours;
+  }
+  return List;
+}
+
+void Pairing::runRound(TargetMatch Match, Evidence Kind) {
+  static const Figures NoFigures;
+  bool ByNeighbours = Kind <= Evidence::Neighbours;
+  bool ByFigures =
+      Kind == Evidence::NeighboursAndFigures || Kind == Evidence::Figures;
+  auto KeyOf = [&](const Candidate *C) {
+    StringRef Target =
+        Match == TargetMatch::Any ? "" : StringRef(C->Object->Target);
+    return std::tuple<uint64_t, uint64_t, StringRef, StringRef,
+                      const Figures &>(
+        C->NameHash, ByNeighbours ? C->Neighbours : 0,
+        Match == TargetMatch::Processor ? Target.split(':').first : Target,
+        C->Kernel->Name->mangled(),
+        ByFigures ? C->Kernel->Declared : NoFigures);
+  };
+  auto IsBefore = [&](const Candidate *A, const Candidate *B) {
+    return KeyOf(A) < KeyOf(B);
+  };
+  auto Sorted = [&](std::vector<Candidate> &All) {
+    std::vector<Candidate *> Left;
+    for (Candidate &C : All)
+      if (!C.IsPaired)
+        Left.push_back(&C);
+    stable_sort(Left, IsBefore);
+    return Left;
+  };
+  std::vector<Candidate *> Olds = Sorted(Old), News = Sorted(New);
+  for (auto O = Olds.begin(), N = News.begin();
+       O != Olds.end() && N != News.end();) {
+    if (IsBefore(*O, *N)) {
+      ++O;
+    } else if (IsBefore(*N, *O)) {
+      ++N;
+    } else {
+      Pairs.push_back({(*O)->Object, (*N)->Object, (*O)->Kernel, (*N)->Kernel});
+      (*O++)->IsPaired = (*N++)->IsPaired = true;
+    }
+  }
+}
+
+static bool hasOneTarget(const Survey &S) {
+  return all_equal(map_range(
+      S.Objects, [](const ObjectReport &O) { return StringRef(O.Target); }));
+}
+
+/// Smaller is worse: the share of waves that is kept, then the growth of each
+/// figure, the costliest first.
+static auto severity(const KernelPair &P) {
+  double Kept = P.waveChange() ? (P.New->Waves->WavesPerSimd + 1e-3) /
+                                     (P.Old->Waves->WavesPerSimd + 1e-3)
+                               : 1;
+  auto Saving = [&](Figure F) {
+    return P.differsIn(F)
+               ? double(*P.Old->Declared[F]) - double(*P.New->Declared[F])
+               : 0;
+  };
+  return std::array{Kept,
+                    Saving(Figure::DynamicStack),
+                    Saving(Figure::Scratch),
+                    Saving(Figure::VgprSpills),
+                    Saving(Figure::SgprSpills),
+                    Saving(Figure::Vgprs),
+                    Saving(Figure::Lds),
+                    Saving(Figure::Sgprs)};
+}
+
+Comparison wavefit::compareSurveys(const Survey &Old, const Survey &New) {
+  Pairing P{listCandidates(Old), listCandidates(New)};
+  for (TargetMatch Match :
+       {TargetMatch::Exact, TargetMatch::Processor, TargetMatch::Any})
+    if (Match != TargetMatch::Any || (hasOneTarget(Old) && hasOneTarget(New)))
+      for (Evidence Kind :
+           {Evidence::NeighboursAndFigures, Evidence::Neighbours,
+            Evidence::Figures, Evidence::Order})
+        P.runRound(Match, Kind);
+
+  Comparison Result;
+  for (const KernelPair &Pair : P.Pairs)
+    if (Pair.waveChange() || any_of(allFigures(), [&](const FigureInfo &Info) {
+          return Pair.differsIn(Info.Id);
+        }))
+      Result.Changed.push_back(Pair);
+  Result.NumUnchanged = P.Pairs.size() - Result.Changed.size();
+  sort(Result.Changed, [](const KernelPair &A, const KernelPair &B) {
+    // Objects and their kernels lie in arrays, so addresses give input order.
+    return std::tuple(severity(A), A.NewObject, A.New) <
+           std::tuple(severity(B), B.NewObject, B.New);
+  });
+  for (const Candidate &C : P.Old)
+    if (!C.IsPaired)
+      Result.Removed.push_back({C.Object, nullptr, C.Kernel, nullptr});
+  for (const Candidate &C : P.New)
+    if (!C.IsPaired)
+      Result.Added.push_back({nullptr, C.Object, nullptr, C.Kernel});
+  return Result;
+}
+
+std::string wavefit::describeChanges(const KernelPair &Pair) {
+  SmallVector<std::string> Changes;
+  if (Pair.waveChange())
+    Changes.push_back("waves " + utostr(Pair.Old->Waves->WavesPerSimd) +
+                      " -> " + utostr(Pair.New->Waves->WavesPerSimd));
+  for (const FigureInfo &Info : allFigures()) {
+    // These follow from the VGPRs, unless the descriptor's padding changed.
+    bool IsDerived =
+        Info.Id >= Figure::ArchVgprs && Info.Id <= Figure::NextFreeVgpr;
+    if (!Pair.differsIn(Info.Id) ||
+        (IsDerived && Pair.differsIn(Figure::Vgprs)))
+      continue;
+    auto Show = [&](const KernelReport *K) -> std::string {
+      uint64_t Value = *K->Declared[Info.Id];
+      return Info.Id != Figure::DynamicStack ? utostr(Value)
+             : Value                         ? "yes"
+                                             : "no";
+    };
+    Changes.push_back(
+        (Info.Label + " " + Show(Pair.Old) + " -> " + Show(Pair.New)).str());
+  }
+  return join(Changes, ", ");
+}
+
+static void printEntry(raw_ostream &OS, char Sign, const KernelPair &Pair,
+                       unsigned Width) {
+  constexpr unsigned MinWidth = 24;
+  const ObjectReport &Object = Pair.New ? *Pair.NewObject : *Pair.OldObject;
+  std::string Target = escapeControls(Object.Target);
+  if (Pair.Old && Pair.OldObject->Target != Object.Target)
+    Target = escapeControls(Pair.OldObject->Target) + " -> " + Target;
+  unsigned Taken = Target.size() + 5;
+  OS << Sign << ' '
+     << shortenName(*(Pair.New ? Pair.New : Pair.Old)->Name,
+                    Width ? std::max(Width, Taken + MinWidth) - Taken : 0)
+     << " [" << Target << "]\n";
+  if (Pair.Old && Pair.New)
+    OS << "    " << describeChanges(Pair) << '\n';
+  if (StringRef(Object.Source).contains('#') ||
+      StringRef(Object.Source).ends_with(")"))
+    OS << "    in " << escapeControls(Object.Source) << '\n';
+}
+
+void wavefit::printDiffText(raw_ostream &OS, const Comparison &C,
+                            unsigned Width) {
+  for (auto [Sign, List] :
+       {std::pair('~', &C.Changed), {'+', &C.Added}, {'-', &C.Removed}})
+    for (const KernelPair &Pair : *List)
+      printEntry(OS, Sign, Pair, Width);
+  OS << countOf(C.Changed.size(), "kernel") << " changed ("
+     << count_if(C.Changed,
+                 [](const KernelPair &P) { return P.waveChange() < 0; })
+     << " lost waves, "
+     << count_if(C.Changed,
+                 [](const KernelPair &P) { return P.waveChange() > 0; })
+     << " gained), " << C.Added.size() << " added, " << C.Removed.size()
+     << " removed, " << C.NumUnchanged << " unchanged\n";
+}
+
+static void printSide(raw_ostream &OS, StringRef Key,
+                      const ObjectReport *Object, const KernelReport *K) {
+  if (!K)
+    return;
+  OS << ", \"" << Key << "\": {\"source\": " << quoteJson(Object->Source)
+     << ", \"target\": " << quoteJson(Object->Target)
+     << ", \"waves_per_simd\": "
+     << (K->Waves ? utostr(K->Waves->WavesPerSimd) : "null")
+     << ", \"declared\": ";
+  printFiguresJson(OS, K->Declared, allFigures());
+  OS << '}';
+}
+
+void wavefit::printDiffJson(raw_ostream &OS, const Comparison &C) {
+  OS << "{\"schema\": " << ReportSchema;
+  for (auto [Key, List] : {std::pair(StringRef("changed"), &C.Changed),
+                           {"added", &C.Added},
+                           {"removed", &C.Removed}})
+    printJsonList(OS, 1, Key, *List, [&](const KernelPair &Pair) {
+      const SymbolName &Name = *(Pair.New ? Pair.New : Pair.Old)->Name;
+      OS << "{\"name\": " << quoteJson(Name.mangled())
+         << ", \"demangled\": " << quoteJson(Name.demangled());
+      printSide(OS, "old", Pair.OldObject, Pair.Old);
+      printSide(OS, "new", Pair.NewObject, Pair.New);
+      OS << '}';
+    });
+  OS << ",\n \"unchanged\": " << C.NumUnchanged << "}\n";
+}

@@ -1,0 +1,56 @@
+//===- Format.h - What the printers share -----------------------*- C++ -*-===//
+
+#ifndef WAVEFIT_LIB_REPORT_FORMAT_H
+#define WAVEFIT_LIB_REPORT_FORMAT_H
+
+#include "wavefit/Report/Print.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace wavefit {
+
+struct KernelRef {
+  const ObjectReport *Object;
+  const KernelReport *Kernel;
+};
+
+/// Kernels that tie keep the order of the input.
+std::vector<KernelRef> listKernels(const Survey &S,
+                                   SortKey Sort = SortKey::None,
+                                   bool Reverse = false);
+
+/// Prints items 0 to \p Count in order, formatting runs of them in parallel.
+void printInParallel(
+    llvm::raw_ostream &OS, size_t Count,
+    llvm::function_ref<void(llvm::raw_ostream &, size_t)> Print);
+
+/// Such as "hidden_hostcall_buffer".
+llvm::SmallVector<llvm::StringRef, 8> hiddenArgumentNames(uint32_t Inputs);
+
+/// "130 to 128 VGPRs and 32768 to 26112 bytes of LDS".
+std::string describeStep(const Footprint &From, const Footprint &To);
+
+/// "gives 4 waves instead of 3".
+std::string describeGain(const Processor &Proc, const Footprint &From,
+                         const Footprint &To);
+
+/// "3 of 8 waves per SIMD with 256 work-items in wave64, limited by VGPRs".
+std::string describeOccupancy(const KernelOccupancy &Waves);
+
+void printOccupancyJson(llvm::raw_ostream &OS, const Processor &Proc,
+                        const KernelOccupancy &Waves);
+/// Prints one member for each of \p Keys.
+void printFiguresJson(llvm::raw_ostream &OS, const Figures &Values,
+                      llvm::ArrayRef<FigureInfo> Keys);
+
+/// A number, or "null".
+struct OrNull {
+  std::optional<uint64_t> Value;
+};
+inline llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, OrNull N) {
+  return N.Value ? OS << *N.Value : OS << "null";
+}
+inline llvm::StringRef boolText(bool Value) { return Value ? "true" : "false"; }
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_REPORT_FORMAT_H

@@ -1,0 +1,150 @@
+//===- ReadReport.cpp - A JSON report, read back --------------------------===//
+
+#include "wavefit/Report/ReadReport.h"
+#include "wavefit/Report/Json.h"
+#include "wavefit/Report/Print.h"
+#include "wavefit/Support/Files.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+void wavefit::readFigures(JsonReader &In, Figures &Values) {
+  static const auto Keys = to_vector_of<StringRef>(
+      map_range(allFigures(), [](const FigureInfo &Info) { return Info.Key; }));
+  In.readObject(Keys, [&](StringRef Key) {
+    Figure Id = findFigure(Key)->Id;
+    if (!In.readNull())
+      Values.set(Id,
+                 Id == Figure::DynamicStack ? In.readBool() : In.readCount());
+  });
+}
+
+static std::optional<KernelOccupancy> readOccupancy(JsonReader &In) {
+  std::optional<KernelOccupancy> Waves;
+  if (!In.readNull())
+    In.readObject({"waves_per_simd", "limited_by", "max_waves_per_simd",
+                   "workgroup_size", "wave_size", "can_launch", "is_padded",
+                   "next_step"},
+                  [&](StringRef Key) {
+                    if (In.readNull())
+                      return;
+                    if (Key != "waves_per_simd")
+                      return In.skip();
+                    uint64_t Count = In.readCount();
+                    if (Count > UINT8_MAX)
+                      In.fail("no SIMD holds " + Twine(Count) + " waves");
+                    Waves.emplace().WavesPerSimd = Count;
+                  });
+  return Waves;
+}
+
+static KernelReport readKernel(JsonReader &In, NameTable &Names) {
+  KernelReport K;
+  In.readObject({"name", "demangled", "declared", "occupancy", "required",
+                 "required_at_least", "chains", "limiting_function",
+                 "wavefront_size", "max_flat_workgroup_size",
+                 "kernarg_segment_size", "has_dynamic_lds", "hidden_arguments",
+                 "compute_pgm_rsrc"},
+                [&](StringRef Key) {
+                  if (Key == "name")
+                    K.Name = Names.intern(In.readString());
+                  else if (Key == "declared")
+                    readFigures(In, K.Declared);
+                  else if (Key == "occupancy")
+                    K.Waves = readOccupancy(In);
+                  else
+                    In.skip();
+                });
+  if (!K.Name)
+    In.fail("a kernel has no 'name'");
+  return K;
+}
+
+static ObjectReport readObject(JsonReader &In, NameTable &Names,
+                               const SurveyFilter &Filter) {
+  ObjectReport Object;
+  In.readObject({"source", "target", "kernels", "code_object_version",
+                 "functions", "target_sets"},
+                [&](StringRef Key) {
+                  if (Key == "source")
+                    Object.Source = In.readString();
+                  else if (Key == "target")
+                    Object.Target = In.readString();
+                  else if (Key != "kernels")
+                    In.skip();
+                  else
+                    In.readArray([&] {
+                      KernelReport K = readKernel(In, Names);
+                      if (K.Name && (!Filter.AcceptsKernel ||
+                                     Filter.AcceptsKernel(*K.Name)))
+                        Object.Kernels.push_back(std::move(K));
+                    });
+                });
+  if (Object.Target.empty())
+    In.fail("a code object has no 'target'");
+  Object.Proc = findProcessor(StringRef(Object.Target).split(':').first);
+  return Object;
+}
+
+bool wavefit::looksLikeReport(StringRef Bytes) {
+  // Byte-order marks, white space, and the zero halves of UTF-16.
+  constexpr StringLiteral Preamble =
+      StringLiteral::withInnerNUL("\xef\xbb\xbf\xff\xfe \t\r\n\0");
+  return Bytes.take_front(4096).ltrim(Preamble).starts_with("{");
+}
+
+Expected<Survey> wavefit::parseReport(MemoryBufferRef Buffer,
+                                      const SurveyFilter &Filter) {
+  if (Buffer.getBufferSize() > MaxReportBytes)
+    return makeFileError(Buffer.getBufferIdentifier(),
+                         "a report has at most " + Twine(MaxReportBytes >> 30) +
+                             " GiB");
+  JsonReader In(Buffer.getBuffer(), Buffer.getBufferIdentifier());
+  Survey Result;
+  bool HasSchema = false, HasObjects = false;
+  In.readObject({"schema", "code_objects", "modules", "errors"}, [&](StringRef
+                                                                         Key) {
+    if (Key == "schema") {
+      HasSchema = true;
+      if (uint64_t Schema = In.readCount(); Schema != ReportSchema)
+        In.fail("the report has schema " + Twine(Schema) +
+                ", and wavefit reads schema " + Twine(ReportSchema));
+    } else if (Key == "code_objects") {
+      HasObjects = true;
+      In.readArray([&] {
+        ObjectReport Object = readObject(In, *Result.Names, Filter);
+        if (Filter.acceptsTarget(Object.Target))
+          Result.Objects.push_back(std::move(Object));
+      });
+    } else if (Key == "errors") {
+      In.readArray([&] {
+        In.fail(
+            "this report is incomplete: some of its input could not be read");
+      });
+    } else {
+      In.skip();
+    }
+  });
+  if (!HasSchema || !HasObjects)
+    In.fail("this is not the output of 'wavefit report --format=json': it has "
+            "no '" +
+            Twine(HasSchema ? "code_objects" : "schema") + "'");
+  if (Error E = In.finish())
+    return E;
+  return Result;
+}
+
+Expected<Survey> wavefit::surveyOrReport(const std::string &Path,
+                                         const SurveyOptions &Opts) {
+  // A pipe can be read only once, and is taken for a report.
+  bool IsPipe = sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
+  if (!IsPipe && !sys::fs::is_regular_file(Path))
+    return surveyFiles(Path, Opts);
+  Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  if (!IsPipe && !looksLikeReport((*File)->getBuffer()))
+    return surveyFiles(Path, Opts);
+  return parseReport(**File, Opts.Filter);
+}

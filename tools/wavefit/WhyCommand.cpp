@@ -1,0 +1,32 @@
+//===- WhyCommand.cpp - wavefit why ---------------------------------------===//
+
+#include "SurveyFlags.h"
+#include "wavefit/Report/Why.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+static int run();
+static Command Why("why", "Show the calls that set a kernel's figures", run);
+static SurveyFlags Flags(Why);
+
+static cl::opt<std::string> Input(cl::Positional, cl::Required,
+                                  cl::desc("<file>"), cl::sub(Why),
+                                  cl::cat(toolCategory()));
+static cl::opt<std::string> Name(cl::Positional, cl::Required,
+                                 cl::desc("<kernel>"), cl::sub(Why),
+                                 cl::cat(toolCategory()));
+
+static int run() {
+  Expected<SurveyOptions> Opts = Flags.options("reading");
+  if (!Opts)
+    return finish(Opts.takeError());
+  Explanation Result = explainKernel(Input, Name, *Opts);
+  Result.Read.warnOfGaps(warn);
+  Error Written =
+      Result.Text.empty()
+          ? Error::success()
+          : writeOutput(Flags.Output, Result.Read.Files,
+                        [&](raw_ostream &OS) { OS << Result.Text; });
+  return finish(joinErrors(std::move(Written), Result.Read.takeErrors()));
+}
