@@ -14,6 +14,7 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/MCTargetOptions.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -69,6 +70,7 @@ std::unique_ptr<Disassembler> Disassembler::create(const Processor &Proc,
   }();
   if (!TheTarget || !Proc.has(Family::Disassembler))
     return nullptr;
+  CrashRecoveryContext::Enable();
   return std::make_unique<McDisassembler>(*TheTarget, Amdgcn, Proc, WaveSize);
 }
 
@@ -103,11 +105,27 @@ const RegisterInfo &McDisassembler::registerInfo(MCRegister Reg) {
   return It->second;
 }
 
+/// LLVM 22 decodes the literal of gfx12's barrier instructions, which can have
+/// none, by a jump to nowhere.
+static bool isBarrierWithLiteral(uint32_t Word) {
+  unsigned Opcode = Word >> 8 & 0xff;
+  return (Word & 0xff8000ff) == 0xbe8000ff && Opcode >= 0x4e && Opcode <= 0x57;
+}
+
+// Code may have data in it, and LLVM 22 reads through a null pointer or outside
+// a table on several encodings that no compiler writes.
 unsigned McDisassembler::disassemble(StringRef Bytes, MCInst &Inst) {
+  // The commonest of them is an end where a literal should begin.
+  uint8_t Padded[MaxInstructionBytes] = {};
+  copy(Bytes.take_front(MaxInstructionBytes), Padded);
+  if (isBarrierWithLiteral(support::endian::read32le(Padded)))
+    return 0;
   uint64_t Size = 0;
-  if (Mc->getInstruction(Inst, Size, arrayRefFromStringRef(Bytes), 0,
-                         nulls()) == MCDisassembler::Fail ||
-      !Size || Size % 4 || Size > Bytes.size() ||
+  MCDisassembler::DecodeStatus Status = MCDisassembler::Fail;
+  CrashRecoveryContext().RunSafely(
+      [&] { Status = Mc->getInstruction(Inst, Size, Padded, 0, nulls()); });
+  if (Status == MCDisassembler::Fail || !Size || Size % 4 ||
+      Size > Bytes.size() ||
       any_of(Inst, [](const MCOperand &Op) { return !Op.isValid(); }))
     return 0;
   return Size;
