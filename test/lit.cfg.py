@@ -25,6 +25,7 @@ config.substitutions += [
     ("%llc", "llc -mtriple=amdgcn-amd-amdhsa -filetype=obj"),
     ("%mc", "llvm-mc -triple=amdgcn-amd-amdhsa -filetype=obj"),
     ("%python", config.python),
+    ("%kernels", f"{config.python} {config.test_source_root}/Inputs/kernels.py"),
     ("%plugin", os.path.join(config.build_root, "lib", "libWavefitPlugin.so")),
     ("%inputs", os.path.join(config.test_source_root, "Inputs")),
     ("%utils", os.path.join(config.source_root, "utils")),

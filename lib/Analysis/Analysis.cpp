@@ -8,6 +8,20 @@
 using namespace llvm;
 using namespace wavefit;
 
+Error AnalysisOptions::assumeStack(StringRef Text) {
+  size_t Equals = Text.rfind('=');
+  StringRef Number = Text.substr(Equals + 1);
+  uint32_t Bytes = 0;
+  if (!Equals || Number.getAsInteger(Number.starts_with("0x") ? 0 : 10, Bytes))
+    return makeError("--assume-stack=" + Text +
+                     ": expected BYTES or SYMBOL=BYTES, with a whole number");
+  if (Equals == StringRef::npos)
+    DefaultFrame = Bytes;
+  else
+    AssumedFrames[Text.take_front(Equals)] = Bytes;
+  return Error::success();
+}
+
 Analysis::Analysis(const Program &Prog, const AnalysisOptions &Opts)
     : S(std::make_unique<State>(Prog, Opts)) {}
 Analysis::Analysis(Analysis &&) = default;
@@ -23,6 +37,13 @@ const KernelNeeds &Analysis::kernel(unsigned Index) const {
 
 std::vector<Problem> Analysis::problems(unsigned Index) const {
   return findProblems(*S, Index);
+}
+
+std::optional<Problem> Analysis::whyUnbounded(FunctionId Id) const {
+  std::vector<Problem> Found = findUnboundedNeeds(*S, Id);
+  if (Found.empty())
+    return std::nullopt;
+  return std::move(Found[0]);
 }
 
 std::vector<FunctionId> Analysis::chain(FunctionId From, Resource R) const {

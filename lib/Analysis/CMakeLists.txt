@@ -5,6 +5,7 @@ add_wavefit_library(Analysis
   LdsLayout.cpp
   LdsProblems.cpp
   LimitProblems.cpp
+  Problems.cpp
   Stack.cpp
   State.cpp
   Units.cpp

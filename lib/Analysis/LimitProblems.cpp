@@ -1,54 +1,9 @@
-//===- LimitProblems.cpp - Needs without a bound, or past the GPU's -------===//
+//===- LimitProblems.cpp - Needs that the GPU cannot meet -----------------===//
 
 #include "Problems.h"
 
 using namespace llvm;
 using namespace wavefit;
-
-std::vector<Problem> wavefit::findProblems(const Analysis::State &S,
-                                           unsigned Index) {
-  ProblemList List(S, Index);
-  findUnboundedNeeds(List);
-  findDisagreements(List);
-  findLdsProblems(List);
-  findExceededLimits(List);
-  return std::move(List.Found);
-}
-
-void wavefit::findUnboundedNeeds(ProblemList &L) {
-  FunctionId Entry = L.K.Entry;
-  if (L.S.Undefined[Entry]) {
-    std::vector<FunctionId> Chain = L.S.Undefined.chain(Entry);
-    L.add(Problem::UndefinedCallee, Chain,
-          formatv("{0} calls {1}, which no input defines",
-                  L.name(L.Prog.Functions[Chain.end()[-2]]),
-                  L.name(L.last(Chain))),
-          "add the object or archive that defines it to the link");
-  }
-  if (L.S.Unreadable[Entry]) {
-    std::vector<FunctionId> Chain = L.S.Unreadable.chain(Entry);
-    const Function &F = L.last(Chain);
-    L.add(Problem::UnreadableCode, Chain,
-          formatv("cannot tell what {0} needs: at offset {1:x} it has {2}",
-                  L.name(F), F.UnreadableAddress - F.Address, F.Unreadable),
-          "compile it with 'wavefit compile', which records its needs; if it "
-          "is hand-written, keep data out of the path of its instructions and "
-          "call functions by name or through a table");
-  }
-  if (!L.Total.IsStackKnown && L.Total.IsComplete) {
-    std::vector<FunctionId> Chain = L.S.UnknownFrame.chain(Entry);
-    const Function &F = L.last(Chain);
-    L.add(Problem::UnknownFrame, Chain,
-          formatv("cannot tell how much stack {0} needs: it reaches its frame "
-                  "at addresses that it computes, and the object does not "
-                  "state the frame's size",
-                  L.name(F)),
-          formatv("compile it with -fstack-size-section (llc: "
-                  "-stack-size-section) or with the wavefit plugin, or state "
-                  "the size with --assume-stack={0}BYTES",
-                  F.Name.empty() ? "" : escapeControls(F.Name) + "="));
-  }
-}
 
 static void checkRegisterFiles(ProblemList &L) {
   const Registers &Regs = L.Total.Regs;

@@ -53,7 +53,6 @@ struct ProblemList {
   std::vector<Problem> Found;
 };
 
-void findUnboundedNeeds(ProblemList &List);
 void findExceededLimits(ProblemList &List);
 void findLdsProblems(ProblemList &List);
 void findDisagreements(ProblemList &List);

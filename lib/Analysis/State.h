@@ -89,6 +89,8 @@ private:
 /// The inputs that arrive in registers, and so depend on every caller.
 inline constexpr uint32_t RegisterInputs = InputPrintfBuffer - 1;
 
+std::vector<Problem> findUnboundedNeeds(const Analysis::State &S,
+                                        FunctionId Id);
 std::vector<Problem> findProblems(const Analysis::State &S, unsigned Index);
 
 } // namespace wavefit

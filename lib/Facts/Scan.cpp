@@ -111,7 +111,9 @@ static void deriveFrame(const Processor &Proc, const ScanRequest &Request,
   int64_t Top = Found.StackTop.value_or(0);
   Result.ReservedBytes =
       divideCeil(uint64_t(Top), Mode == ScratchMode::Buffer ? WaveSize : 1);
-  Result.TouchedStackBytes = alignTo(uint64_t(Found.TouchedBytes), 4);
+  // What lies above the frame then belongs to the alloca.
+  Result.TouchedStackBytes =
+      Found.HasDynamicAlloca ? 0 : alignTo(uint64_t(Found.TouchedBytes), 4);
   Result.HasDynamicAlloca = Found.HasDynamicAlloca;
 
   Result.FrameBytes.reset();

@@ -21,7 +21,7 @@ static void applyRecord(const Processor &Proc, const Record &R, Function &F) {
   F.Conv.MinWorkgroupSize = R.MinWorkgroupSize;
   F.Conv.MaxWorkgroupSize = R.MaxWorkgroupSize;
   // A kernel's descriptor is what the hardware goes by.
-  if (!F.IsKernel) {
+  if (!F.IsKernel && R.WaveSize) {
     F.Conv.WaveSize = R.WaveSize;
     if (Proc.has(Family::WgpMode))
       F.Conv.CuMode = toggle(R.has(Record::CuMode));

@@ -18,7 +18,6 @@ static constexpr unsigned Rsrc1 = COMPUTE_PGM_RSRC1_OFFSET;
 static constexpr unsigned Rsrc2 = COMPUTE_PGM_RSRC2_OFFSET;
 static constexpr unsigned Rsrc3 = COMPUTE_PGM_RSRC3_OFFSET;
 static constexpr unsigned Properties = KERNEL_CODE_PROPERTIES_OFFSET;
-static constexpr unsigned SgprEncodingGranule = 8;
 static constexpr unsigned AccumGranule = 4;
 
 /// A field holds the number of blocks, less one.
@@ -102,7 +101,7 @@ std::optional<unsigned> Descriptor::sgprs(const Processor &Proc) const {
   if (!Proc.allocatesSgprs())
     return std::nullopt;
   return (get(Rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT) + 1) *
-         SgprEncodingGranule;
+         SgprGranule;
 }
 
 std::optional<unsigned> Descriptor::accumOffset(const Processor &Proc) const {
@@ -138,7 +137,7 @@ void Descriptor::setVgprs(const Processor &Proc, unsigned Count) {
 
 void Descriptor::setSgprs(const Processor &Proc, unsigned Count) {
   set(Rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT,
-      Proc.allocatesSgprs() ? encodeBlocks(Count, SgprEncodingGranule) : 0);
+      Proc.allocatesSgprs() ? encodeBlocks(Count, SgprGranule) : 0);
 }
 
 void Descriptor::setAccumOffset(const Processor &Proc, unsigned Offset) {

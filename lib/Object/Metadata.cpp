@@ -1,7 +1,7 @@
 //===- Metadata.cpp - The notes that describe kernels ---------------------===//
 
 #include "wavefit/Object/Metadata.h"
-#include "MsgPackCursor.h"
+#include "wavefit/Object/MsgPackCursor.h"
 #include "wavefit/Record/Record.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -2,5 +2,6 @@ add_wavefit_library(Support
   Demangle.cpp
   Diagnostics.cpp
   Files.cpp
+  Parallel.cpp
   Progress.cpp
   )

@@ -3,9 +3,13 @@ add_executable(wavefit
   Command.cpp
   CompileCommand.cpp
   DiffCommand.cpp
+  LinkCommand.cpp
+  LinkFlags.cpp
   Main.cpp
   OccupancyCommand.cpp
+  PatchCommand.cpp
   ReportCommand.cpp
+  ResourceCommands.cpp
   SurveyFlags.cpp
   WhyCommand.cpp
   )
@@ -13,6 +17,7 @@ target_compile_definitions(wavefit PRIVATE WAVEFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavefit PRIVATE
   WavefitCheck
   WavefitCompile
+  WavefitLink
   WavefitReport
   WavefitSupport
   )

@@ -12,6 +12,7 @@
 
 #include "wavefit/Facts/Program.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 #include <memory>
 
 namespace wavefit {
@@ -24,6 +25,9 @@ struct AnalysisOptions {
   bool FixedLds = false;
   /// No kernel gets less of anything than it declares.
   bool KeepDeclared = false;
+
+  /// Adds an assumption that is spelled "BYTES" or "SYMBOL=BYTES".
+  llvm::Error assumeStack(llvm::StringRef Text);
 };
 
 /// The needs of a function and everything it reaches.
@@ -111,6 +115,10 @@ public:
   /// \p Index is an index into Program::Kernels.
   const KernelNeeds &kernel(unsigned Index) const;
   std::vector<Problem> problems(unsigned Index) const;
+
+  /// Why total(Id) is only a lower bound, if it is. The problem names no
+  /// kernel.
+  std::optional<Problem> whyUnbounded(FunctionId Id) const;
 
   /// The calls that lead from \p From to the function that sets \p R. For the
   /// stack it is the deepest path; for the dynamic stack it ends at the alloca

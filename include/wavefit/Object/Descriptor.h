@@ -17,6 +17,7 @@ class Descriptor {
 public:
   static constexpr unsigned Size = 64;
   static constexpr unsigned EntryFieldOffset = 16;
+  static constexpr unsigned SgprGranule = 8;
 
   /// \p Bytes holds at least Size bytes.
   explicit Descriptor(llvm::StringRef Bytes);

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef WAVEFIT_LIB_OBJECT_MSGPACKCURSOR_H
-#define WAVEFIT_LIB_OBJECT_MSGPACKCURSOR_H
+#ifndef WAVEFIT_OBJECT_MSGPACKCURSOR_H
+#define WAVEFIT_OBJECT_MSGPACKCURSOR_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/BinaryFormat/MsgPack.h"
@@ -145,4 +145,4 @@ private:
 
 } // namespace wavefit
 
-#endif // WAVEFIT_LIB_OBJECT_MSGPACKCURSOR_H
+#endif // WAVEFIT_OBJECT_MSGPACKCURSOR_H

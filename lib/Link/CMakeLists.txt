@@ -1,0 +1,25 @@
+find_package(LLD REQUIRED CONFIG HINTS ${LLVM_DIR}/../lld)
+
+add_wavefit_library(Link
+  Aggregate.cpp
+  Bitcode.cpp
+  Extract.cpp
+  Figures.cpp
+  Finish.cpp
+  Inputs.cpp
+  LdsAddresses.cpp
+  Link.cpp
+  Linker.cpp
+  Lld.cpp
+  MapFile.cpp
+  Note.cpp
+  Output.cpp
+  Patch.cpp
+  Placement.cpp
+  Rewrite.cpp
+  Staging.cpp
+
+  DEPENDS Analysis Compile Facts Object Record Support Target
+  LINK lldELF lldCommon
+  )
+target_include_directories(WavefitLink SYSTEM PRIVATE ${LLD_INCLUDE_DIRS})

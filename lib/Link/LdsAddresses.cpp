@@ -1,0 +1,77 @@
+//===- LdsAddresses.cpp - Writing the LDS layout into the output ----------===//
+
+#include "LdsAddresses.h"
+#include "wavefit/Support/Diagnostics.h"
+
+using namespace llvm;
+using namespace llvm::support::endian;
+using namespace wavefit;
+
+/// UnplacedLds for a variable that no kernel reaches.
+using AddressMap = StringMap<uint32_t>;
+
+/// Code that no kernel reaches never runs, so its variables may be anywhere.
+static Error applyFixups(OutputImage &Image, const Program &Prog,
+                         const AddressMap &Addresses,
+                         ArrayRef<PlacedFixup> Fixups) {
+  for (auto [Offset, Fixup] : Fixups) {
+    uint32_t Address = Addresses.lookup(Fixup->Variable);
+    uint32_t Value = (Address == UnplacedLds ? 0 : Address) + Fixup->Addend;
+    char *Place = &Image.bytes()[Offset];
+    // Functions that lld folded into one each write the same place.
+    if (read32le(Place) != Fixup->Placeholder && read32le(Place) != Value)
+      return makeFileError(Prog.Name,
+                           "lld folded functions that use different shared "
+                           "(LDS) variables, among them " +
+                               quoteSymbol(Fixup->Variable) +
+                               "\nlink with -Xlinker --icf=none");
+    write32le(Place, Value);
+  }
+  return Error::success();
+}
+
+/// The variable that a symbol stands for stays undefined if it is unplaced.
+static void defineSymbols(OutputImage &Image, const AddressMap &Addresses) {
+  const SymbolTable &Table = Image.object().symbols();
+  for (const ElfSymbol &Symbol : Table.Symbols) {
+    std::optional<std::string> Name = ldsVariableName(Table, Symbol, "");
+    auto It = Name ? Addresses.find(*Name) : Addresses.end();
+    if (It == Addresses.end() || It->second == UnplacedLds)
+      continue;
+    Image.edit(Symbol).st_shndx = ELF::SHN_ABS;
+    Image.edit(Symbol).st_value = It->second;
+  }
+}
+
+static Error updateRecords(OutputImage &Image, const AddressMap &Addresses) {
+  const CodeObject &Obj = Image.object();
+  for (const ElfSection &Section : Obj.sections()) {
+    if (Obj.nameOf(Section) != RecordSection)
+      continue;
+    auto Update = [&](Record &&R) {
+      for (const RecordLds &Use : R.Lds)
+        if (auto It = Addresses.find(Use.Name); It != Addresses.end())
+          write32le(&Image.bytes()[Section.sh_offset + Use.AddressOffset],
+                    It->second);
+    };
+    if (Error E = decodeRecords(
+            Obj.contents(Section), [](uint64_t) { return 0; }, Update))
+      return E;
+  }
+  return Error::success();
+}
+
+Error wavefit::writeLdsAddresses(OutputImage &Image, const Analysis &Result,
+                                 ArrayRef<PlacedFixup> Fixups) {
+  const Program &Prog = Result.program();
+  AddressMap Addresses;
+  for (auto [Id, Variable] : enumerate(Prog.LdsVariables))
+    Addresses[Variable.Name] = Result.ldsAddress(Id).value_or(UnplacedLds);
+  if (Error E = applyFixups(Image, Prog, Addresses, Fixups))
+    return E;
+  if (Addresses.empty())
+    return Error::success();
+  if (Image.object().isRelocatable())
+    defineSymbols(Image, Addresses);
+  return updateRecords(Image, Addresses);
+}

@@ -1,0 +1,49 @@
+//===- Link.cpp - Linking objects into a loadable code object -------------===//
+
+#include "LdsAddresses.h"
+#include "Linker.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+/// A relocatable output's kernels are final, so any linker may take it. One
+/// without kernels is still a library of prepared functions, and keeps its
+/// guard.
+static void liftGuard(OutputImage &Image) {
+  const CodeObject &Obj = Image.object();
+  for (const ElfSection &Section : Obj.sections()) {
+    bool IsRelocations = Section.sh_type == ELF::SHT_RELA;
+    if (Obj.nameOf(IsRelocations ? Obj.sections()[Section.sh_info] : Section) ==
+        GuardSection)
+      Image.edit(Section).sh_size = 0;
+  }
+}
+
+Error wavefit::link(const LinkOptions &Opts) {
+  std::vector<std::string> Paths;
+  for (const LinkInput &Input : Opts.Inputs)
+    Paths.push_back(Input.Path);
+  if (Error E = checkOutputIsNoInput(Opts.OutputPath, Paths))
+    return E;
+  if (Error E = checkMapPath(Opts, Paths))
+    return E;
+  Expected<PendingFile> Output = PendingFile::create(Opts.OutputPath);
+  if (!Output)
+    return Output.takeError();
+
+  Linker Linked(Opts);
+  if (Error E = Linked.run(Output->path()))
+    return E;
+  LinkedFile &File = Linked.File;
+
+  Analysis Result(File.Prog, Opts.Assumptions);
+  if (Error E = refuseProblems(Result, [](const Problem &) { return true; }))
+    return E;
+  warnOfAssumptions(Result, Opts);
+
+  if (Error E = writeLdsAddresses(*File.Image, Result, Linked.Placed.Fixups))
+    return E;
+  if (Opts.Relocatable && !File.Prog.Kernels.empty())
+    liftGuard(*File.Image);
+  return finish(File, Result, *Output, Opts);
+}

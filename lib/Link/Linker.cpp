@@ -1,0 +1,176 @@
+//===- Linker.cpp - From input files to lld's output, read ----------------===//
+
+#include "Linker.h"
+#include "Lld.h"
+#include "llvm/Support/Parallel.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+Error Linker::checkTargets(bool IncludeLazy) const {
+  std::optional<TargetId> Merged = Opts.Target;
+  const RewrittenObject *First = nullptr;
+  std::string SetBy = "the link";
+  for (const RewrittenObject &Object : Staged.Objects) {
+    if (Object.IsLazy && !IncludeLazy)
+      continue;
+    const std::string &Name = Object.Description.Name;
+    std::optional<TargetId> Next =
+        Merged ? Merged->merge(Object.Target) : Object.Target;
+    if (!Next)
+      return makeFileError(Name, "it was compiled for " + Object.Target.str() +
+                                     ", but " + SetBy + " is for " +
+                                     Merged->str() +
+                                     "\ncompile every input for one target, "
+                                     "and link each target by itself");
+    if (!Merged || Next->Xnack != Merged->Xnack ||
+        Next->SramEcc != Merged->SramEcc)
+      SetBy = "'" + Name + "'";
+    Merged = Next;
+    if (!First)
+      First = &Object;
+    if (Object.Version != First->Version)
+      return makeFileError(
+          Name,
+          "it has code object version " + Twine(Object.Version) + ", but '" +
+              First->Description.Name + "' has version " +
+              Twine(First->Version) +
+              "\ncompile every input with the same -mcode-object-version");
+  }
+  return Error::success();
+}
+
+Expected<std::vector<std::string>> Linker::lldArguments() {
+  std::vector<std::string> Arguments = {"-r"};
+  if (!Opts.Relocatable)
+    Arguments = {"-shared", "--no-undefined", "--gc-sections"};
+  if (!Opts.Relocatable &&
+      any_of(Staged.Objects, [](auto &Object) { return Object.HasRecords; }))
+    Arguments.push_back("--icf=safe");
+  if (Opts.Threads)
+    Arguments.push_back("--threads=" + std::to_string(Opts.Threads));
+
+  Expected<std::vector<std::string>> Users = screenLldArguments(Opts);
+  if (!Users)
+    return Users.takeError();
+  append_range(Arguments, *Users);
+  // A list of exports seldom names the descriptors, which the runtime looks up.
+  if (any_of(*Users,
+             [](StringRef A) { return A.contains("-version-script"); })) {
+    Expected<std::string> Script =
+        Staged.addFile("exports", "{ global: *.kd; };");
+    if (!Script)
+      return Script.takeError();
+    Arguments.push_back("--version-script=" + *Script);
+  }
+  append_range(Arguments, Staged.arguments());
+  return Arguments;
+}
+
+/// lld names the function that calls an undefined one. A relocatable link can
+/// go on, and so find the kernel that is affected.
+Error Linker::explainFailure(ArrayRef<std::string> Messages, bool Crashed,
+                             StringRef Path) {
+  auto AnyHas = [&](StringRef Word) {
+    return any_of(Messages, [&](StringRef M) { return M.contains(Word); });
+  };
+  if (AnyHas("incompatible"))
+    if (Error E = checkTargets(/*IncludeLazy=*/true))
+      return E;
+  if (!Crashed && AnyHas("undefined")) {
+    std::vector<std::string> Arguments = {"-r", "-o", Path.str()};
+    append_range(Arguments, Staged.arguments());
+    if (runLld(Arguments).Succeeded && !errorToBool(readOutput(Path)))
+      if (Error E = refuseProblems(Analysis(File.Prog, Opts.Assumptions),
+                                   [](const Problem &P) {
+                                     return P.Kind == Problem::UndefinedCallee;
+                                   }))
+        return E;
+  }
+
+  Error All = Error::success();
+  for (StringRef Message : Messages) {
+    std::string Text = Staged.restoreNames(Message);
+    for (size_t At; (At = Text.find(Path)) != std::string::npos;)
+      Text.replace(At, Path.size(), Opts.OutputPath);
+    if (Message.starts_with("undefined"))
+      Text += "\nadd the object or archive that defines it to the link";
+    else if (Message.starts_with("duplicate symbol"))
+      Text += "\nkeep one definition, or make them inline or static";
+    All = joinErrors(std::move(All), makeError(Text));
+  }
+  if (All)
+    return All;
+  std::string Others = Units.size() > 1 ? " or one of the " +
+                                              std::to_string(Units.size() - 1) +
+                                              " inputs after it"
+                                        : "";
+  return makeFileError(Units[0].Name,
+                       "lld stopped without a message: this file" + Others +
+                           " is likely damaged\nbuild them again");
+}
+
+Error Linker::readOutput(StringRef Path) {
+  if (Error E = OutputImage::open(Path, Opts.OutputPath).moveInto(File.Image))
+    return E;
+  const CodeObject &Obj = File.Image->object();
+  if (Error E = readPlacement(Obj, File.Image->bytes(), Staged.Objects)
+                    .moveInto(Placed))
+    return E;
+  File.Notes = std::move(Placed.Notes);
+  auto IsOwnEntry = [&](const KernelMetadata &Entry, uint64_t Descriptor) {
+    return Placed.Origins.UnitAt.lookup_or(Descriptor, UnknownUnit) ==
+           Entry.NoteOffset;
+  };
+  if (Error E = readKernels(Obj, File.Notes, IsOwnEntry).moveInto(File.Kernels))
+    return E;
+  ReadOptions Reading;
+  Reading.Origins = &Placed.Origins;
+  return readProgram(Obj, File.Notes, File.Kernels, Reading)
+      .moveInto(File.Prog);
+}
+
+void Linker::warnOfHiddenKernels() const {
+  for (const Kernel &K : File.Prog.Kernels) {
+    const DeclaredKernel &Declared = File.Kernels[K.DeclaredIndex];
+    if (!Opts.Relocatable && !Declared.IsExported)
+      Opts.Warn("'" + File.Prog.fileOf(File.Prog.Functions[K.Entry]) +
+                "': the runtime will not find kernel " + quoteSymbol(K.Name) +
+                " by name, since it is not exported\ngive it external linkage");
+  }
+}
+
+Error Linker::run(StringRef Path) {
+  parallel::strategy = hardware_concurrency(Opts.Threads);
+  if (Error E = readInputs(Opts).moveInto(Units))
+    return E;
+  if (Error E = compileBitcodeUnits(Units, Opts))
+    return E;
+
+  // Bitcode that no other unit needs has become nothing.
+  erase_if(Units, [](const InputUnit &Unit) { return Unit.Bytes.empty(); });
+  if (Units.empty())
+    return makeFileError(Opts.Inputs[0].Path,
+                         "nothing needs any member of this archive, so there "
+                         "is nothing to link\nname the object that holds the "
+                         "kernels too, or pass --whole-archive");
+
+  if (Error E = Staged.stage(Units, {/*Unit=*/0, Opts.Relocatable}))
+    return E;
+  if (Error E = checkTargets(/*IncludeLazy=*/false))
+    return E;
+
+  Expected<std::vector<std::string>> Arguments = lldArguments();
+  if (!Arguments)
+    return Arguments.takeError();
+  append_values(*Arguments, "-o", Path.str());
+  LldResult Outcome = runLld(*Arguments);
+  for (StringRef Message : Outcome.Warnings)
+    Opts.Warn(Staged.restoreNames(Message));
+  if (!Outcome.Succeeded)
+    return explainFailure(Outcome.Errors, Outcome.Crashed, Path);
+  if (Error E = readOutput(Path))
+    return E;
+  warnOfHiddenKernels();
+  return Error::success();
+}

@@ -1,0 +1,38 @@
+//===- Linker.h - From input files to lld's output, read --------*- C++ -*-===//
+
+#ifndef WAVEFIT_LIB_LINK_LINKER_H
+#define WAVEFIT_LIB_LINK_LINKER_H
+
+#include "Finish.h"
+#include "Placement.h"
+#include "Staging.h"
+
+namespace wavefit {
+
+/// Owns everything that File refers to.
+class Linker {
+public:
+  explicit Linker(const LinkOptions &Opts) : Opts(Opts) {}
+
+  /// Links into \p Path, and reads the result into File.
+  llvm::Error run(llvm::StringRef Path);
+
+  LinkedFile File;
+  Placement Placed;
+
+private:
+  llvm::Error checkTargets(bool IncludeLazy) const;
+  llvm::Expected<std::vector<std::string>> lldArguments();
+  llvm::Error explainFailure(llvm::ArrayRef<std::string> Messages, bool Crashed,
+                             llvm::StringRef Path);
+  llvm::Error readOutput(llvm::StringRef Path);
+  void warnOfHiddenKernels() const;
+
+  const LinkOptions &Opts;
+  std::vector<InputUnit> Units;
+  Staging Staged;
+};
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_LINK_LINKER_H

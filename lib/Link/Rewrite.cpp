@@ -1,0 +1,257 @@
+//===- Rewrite.cpp - Making an object ready for lld -----------------------===//
+
+#include "Rewrite.h"
+#include "wavefit/Support/Diagnostics.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace llvm::ELF;
+using namespace llvm::support::endian;
+using namespace wavefit;
+
+namespace {
+
+class Rewriter {
+public:
+  Rewriter(const CodeObject &Obj, MutableArrayRef<char> Copy,
+           const RewriteOptions &Opts, RewrittenObject &Result)
+      : Obj(Obj), Table(Obj.symbols()), Copy(Copy), Opts(Opts), Result(Result),
+        LocalSuffix("." + std::to_string(Opts.Unit)) {}
+
+  Error run();
+
+private:
+  /// The copy of something in the original.
+  template <typename T> T &edit(const T &Original) {
+    return *reinterpret_cast<T *>(&Copy[Obj.offsetOf(&Original)]);
+  }
+  void remove(const ElfSection &Section) { edit(Section).sh_type = SHT_NULL; }
+  const ElfSection &homeOf(const ElfSymbol &Symbol) const {
+    return Obj.sections()[Table.sectionIndex(Symbol)];
+  }
+
+  void rewriteSymbols();
+  Error rewriteSection(const ElfSection &Section);
+  Error rewriteRelocations(const ElfSection &Section);
+  Error rewriteLdsRelocations(const ElfSection &Section);
+  Error moveAddendsIntoRecords(const ElfSection &Section);
+  bool isRelativePointer(const ElfRelocation &Rel) const;
+  Error readInfos();
+
+  const CodeObject &Obj;
+  const SymbolTable &Table;
+  MutableArrayRef<char> Copy;
+  const RewriteOptions &Opts;
+  RewrittenObject &Result;
+  std::string LocalSuffix;
+  bool HasLdsSymbols = false;
+};
+
+} // namespace
+
+void Rewriter::rewriteSymbols() {
+  for (const ElfSymbol &Symbol : Table.Symbols) {
+    unsigned Section = Table.sectionIndex(Symbol);
+    if (!Section) {
+      if (!ldsVariableName(Table, Symbol, LocalSuffix))
+        continue;
+      HasLdsSymbols = true;
+      // lld knows no LDS section, and an earlier link may have set a value.
+      ElfSymbol &Edited = edit(Symbol);
+      Edited.st_shndx = Symbol.getBinding() == STB_LOCAL ? SHN_ABS : SHN_UNDEF;
+      Edited.st_value = 0;
+      Edited.st_size = 0;
+      Edited.setVisibility(STV_HIDDEN);
+      continue;
+    }
+    bool IsCode = (homeOf(Symbol).sh_flags & SHF_EXECINSTR) &&
+                  Symbol.getType() != STT_SECTION;
+    if (!IsCode && !Table.name(Symbol).ends_with(DescriptorSuffix))
+      continue;
+    // The runtime finds a kernel by its descriptor's dynamic symbol.
+    if (!IsCode && Symbol.getBinding() != STB_LOCAL &&
+        Symbol.getVisibility() != STV_DEFAULT)
+      edit(Symbol).setVisibility(STV_PROTECTED);
+    edit(Symbol).st_size =
+        TagBit | uint64_t(Opts.Unit) << 32 | Result.Symbols.size();
+    Result.Symbols.push_back({{Section, Symbol.st_value}, Symbol.st_size});
+  }
+}
+
+/// A reference to a section that lld drops becomes its bare addend. With the
+/// addend moved into the record, that is 0, which nothing else can be.
+Error Rewriter::moveAddendsIntoRecords(const ElfSection &Section) {
+  StringRef Records = Obj.contents(Obj.sections()[Section.sh_info]);
+  for (const ElfRelocation &Rel : Obj.relocations(Section)) {
+    if (Rel.r_offset + RecordRefBytes > Records.size())
+      return Obj.error("section " + RecordSection +
+                       " is damaged\ncompile the object again");
+    char *Displacement = &edit(Records.data()[Rel.r_offset + 8]);
+    write32le(Displacement, read32le(Displacement) + Rel.r_addend);
+    edit(Rel).r_addend = 0;
+  }
+  return Error::success();
+}
+
+Error Rewriter::rewriteLdsRelocations(const ElfSection &Section) {
+  const ElfSection &Target = Obj.sections()[Section.sh_info];
+  ArrayRef<ElfRelocation> All = Obj.relocations(Section);
+  size_t Kept = 0;
+  for (ElfRelocation Rel : All) {
+    const ElfSymbol &Symbol = Table.Symbols[Rel.getSymbol(false)];
+    std::optional<std::string> Name =
+        ldsVariableName(Table, Symbol, LocalSuffix);
+    if (!Name) {
+      edit(All[Kept++]) = Rel;
+      continue;
+    }
+    // Debug information may mention a variable; it gets no address.
+    if (!(Target.sh_flags & SHF_ALLOC))
+      continue;
+    unsigned Type = Rel.getType(false);
+    if (!(Target.sh_flags & SHF_EXECINSTR) ||
+        (Type != R_AMDGPU_ABS32 && Type != R_AMDGPU_ABS32_LO))
+      return Obj.error("section '" + Obj.nameOf(Target) +
+                       "' refers to shared (LDS) variable " +
+                       quoteSymbol(*Name) +
+                       " in a way that wavefit cannot link\ntake its address "
+                       "in code, as a 32-bit number");
+    if (Opts.IsRelocatable) {
+      if (Symbol.st_shndx == SHN_AMDGPU_LDS)
+        return Obj.error("link -r cannot carry the LDS symbols of this object "
+                         "into its output\nlink it without -r");
+      Rel.setType(R_AMDGPU_ABS32, false);
+      edit(All[Kept++]) = Rel;
+      continue;
+    }
+    uint32_t Placeholder = xxh3_64bits(*Name) + Rel.r_addend;
+    write32le(&edit(Obj.contents(Target).data()[Rel.r_offset]), Placeholder);
+    Result.Fixups.push_back({{Section.sh_info, Rel.r_offset},
+                             std::move(*Name),
+                             Rel.r_addend,
+                             Placeholder});
+  }
+  edit(Section).sh_size = Kept * sizeof(ElfRelocation);
+  return Error::success();
+}
+
+/// A descriptor holds the distance to its kernel. Any other distance to code
+/// that data holds is a way to call it.
+bool Rewriter::isRelativePointer(const ElfRelocation &Rel) const {
+  unsigned Type = Rel.getType(false);
+  if (Type == R_AMDGPU_ABS64 || Type == R_AMDGPU_NONE ||
+      (Type == R_AMDGPU_REL64 &&
+       Rel.r_offset % Descriptor::Size == Descriptor::EntryFieldOffset))
+    return false;
+  const ElfSymbol &Symbol = Table.Symbols[Rel.getSymbol(false)];
+  return Symbol.isUndefined() || (homeOf(Symbol).sh_flags & SHF_EXECINSTR);
+}
+
+Error Rewriter::rewriteRelocations(const ElfSection &Section) {
+  const ElfSection &Target = Obj.sections()[Section.sh_info];
+  StringRef Name = Obj.nameOf(Target);
+  if (Name == RecordSection)
+    return moveAddendsIntoRecords(Section);
+  if (Name == GuardSection) {
+    if (!Opts.IsRelocatable)
+      remove(Section);
+    return Error::success();
+  }
+  if (Table.Symbols.empty())
+    return Error::success();
+  if ((Target.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC &&
+      Name != ".eh_frame")
+    Result.HasRelativePointers |=
+        any_of(Obj.relocations(Section),
+               [&](const ElfRelocation &R) { return isRelativePointer(R); });
+  return HasLdsSymbols ? rewriteLdsRelocations(Section) : Error::success();
+}
+
+Error Rewriter::rewriteSection(const ElfSection &Section) {
+  if (Section.sh_type == SHT_RELA)
+    return rewriteRelocations(Section);
+  if (Section.sh_type == SHT_NOTE) {
+    Expected<SmallVector<ElfNote, 1>> Notes = readNotes(Obj, Section);
+    if (!Notes)
+      return Notes.takeError();
+    if (all_of(*Notes, std::mem_fn(&ElfNote::isMetadata)))
+      remove(Section);
+    return Error::success();
+  }
+  StringRef Name = Obj.nameOf(Section);
+  if (Name == GuardSection && !Opts.IsRelocatable)
+    remove(Section);
+  if (Name != RecordSection)
+    return Error::success();
+  Result.HasRecords = true;
+  // Damage is found here, while the file can still be named.
+  Error E = decodeRecords(
+      Obj.contents(Section), [](uint64_t) { return 0; }, [](Record &&) {});
+  return E ? Obj.error(toString(std::move(E))) : Error::success();
+}
+
+Error Rewriter::readInfos() {
+  Expected<std::vector<FunctionInfo>> Infos = readAmdgpuInfo(Obj, LocalSuffix);
+  if (!Infos)
+    return Infos.takeError();
+  for (FunctionInfo &Info : *Infos)
+    if (const ElfSection *Home = Obj.sectionAt(Info.Address))
+      Result.Infos.emplace_back(
+          InputPlace{Obj.indexOf(*Home), Info.Address - Obj.addressOf(*Home)},
+          std::move(Info));
+  return Error::success();
+}
+
+Error Rewriter::run() {
+  if (Error E = readInfos())
+    return E;
+  rewriteSymbols();
+  for (const ElfSection &Section : Obj.sections())
+    if (Error E = rewriteSection(Section))
+      return E;
+  // Folding is safe only where records say whose LDS addresses code holds.
+  if (!Result.HasRecords)
+    for (const ElfSection &Section : Obj.sections())
+      if (Section.sh_type == SHT_LLVM_ADDRSIG)
+        remove(Section);
+  return Error::success();
+}
+
+static Expected<CodeObject> openObject(MemoryBufferRef Buffer) {
+  StringRef Bytes = Buffer.getBuffer();
+  Expected<CodeObject> Obj = CodeObject::create(Buffer);
+  if (!Obj && Bytes.size() >= sizeof(ElfHeader) &&
+      !CodeObject::isAmdgpuElf(Bytes))
+    return makeError(toString(Obj.takeError()) +
+                     "\ncompile it with --offload-device-only, or let clang "
+                     "drive the link through wavefit's linker hook");
+  if (!Obj)
+    return Obj.takeError();
+  if (Error E = Obj->checkSupported())
+    return E;
+  if (!Obj->isRelocatable())
+    return Obj->error(
+        "this code object is already linked\nlink the objects that it was made "
+        "from (clang: -c with -fhip-emit-relocatable), or use 'wavefit patch'");
+  if (Error E = Obj->validate())
+    return E;
+  return Obj;
+}
+
+Expected<RewrittenObject> wavefit::rewriteObject(MemoryBufferRef Original,
+                                                 MutableArrayRef<char> Copy,
+                                                 const RewriteOptions &Opts) {
+  Expected<CodeObject> Obj = openObject(Original);
+  if (!Obj)
+    return Obj.takeError();
+  RewrittenObject Result;
+  if (Error E = readMetadata(*Obj).moveInto(Result.Notes))
+    return E;
+  Result.Description = describeUnit(*Obj, Result.Notes);
+  Result.Target = Obj->target();
+  Result.Version = Obj->version();
+  Result.Header = Obj->header();
+  if (Error E = Rewriter(*Obj, Copy, Opts, Result).run())
+    return E;
+  return std::move(Result);
+}

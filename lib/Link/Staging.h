@@ -1,0 +1,53 @@
+//===- Staging.h - The files that lld is given ------------------*- C++ -*-===//
+//
+// The rewritten objects go into a few archives in a temporary folder, one for
+// each run of loose or of lazy units. That keeps their order, and spares lld
+// opening thousands of files.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_LIB_LINK_STAGING_H
+#define WAVEFIT_LIB_LINK_STAGING_H
+
+#include "Inputs.h"
+#include "Rewrite.h"
+
+namespace wavefit {
+
+class Staging {
+public:
+  Staging() = default;
+  Staging(const Staging &) = delete;
+  ~Staging();
+
+  /// Rewrites and writes \p Units, all of them objects, and lets go of the
+  /// bytes that are no longer needed.
+  llvm::Error stage(llvm::MutableArrayRef<InputUnit> Units,
+                    const RewriteOptions &Opts);
+
+  /// Writes one more file for lld, and returns its path.
+  llvm::Expected<std::string> addFile(llvm::StringRef Name,
+                                      llvm::StringRef Contents);
+
+  /// The arguments that name the inputs, in order.
+  llvm::ArrayRef<std::string> arguments() const { return Arguments; }
+
+  /// Returns a message of lld's with the user's names for the inputs.
+  std::string restoreNames(llvm::StringRef Message) const;
+
+  std::vector<RewrittenObject> Objects; ///< By unit.
+
+private:
+  llvm::Expected<std::string> pathFor(const llvm::Twine &Name);
+  llvm::Error writeArchive(llvm::MutableArrayRef<InputUnit> Units,
+                           RewriteOptions Opts);
+  llvm::Error addRoomForNote(const ElfHeader &Model);
+
+  std::string Folder;
+  std::vector<std::string> Files;
+  std::vector<std::string> Arguments;
+};
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_LINK_STAGING_H

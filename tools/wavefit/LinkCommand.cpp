@@ -1,0 +1,85 @@
+//===- LinkCommand.cpp - wavefit link -------------------------------------===//
+
+#include "LinkFlags.h"
+#include "wavefit/Link/Link.h"
+
+using namespace llvm;
+using namespace wavefit;
+
+static int runLink();
+
+static Command Link("link",
+                    "Link objects, archives and bitcode, and give each kernel "
+                    "what it reaches",
+                    runLink);
+
+static cl::list<std::string> Inputs(cl::Positional, cl::desc("<input>..."),
+                                    cl::sub(Link), cl::cat(toolCategory()));
+static PatchFlags Common(Link);
+static cl::opt<bool>
+    Relocatable("r", cl::desc("Write a relocatable object with final kernels"),
+                cl::sub(Link), cl::cat(toolCategory()));
+static cl::opt<unsigned>
+    Threads("j", cl::Prefix, cl::value_desc("N"),
+            cl::desc("The threads to use (default: one for each core)"),
+            cl::sub(Link), cl::cat(toolCategory()));
+static cl::opt<std::string> Cpu(
+    "mcpu", cl::value_desc("target"),
+    cl::desc("The target, such as gfx942:xnack-, for bitcode that names none"),
+    cl::sub(Link), cl::cat(toolCategory()));
+static cl::opt<unsigned> WorkgroupSize(
+    "max-workgroup-size", cl::value_desc("N"),
+    cl::desc("Launch bounds for bitcode functions that state none"),
+    cl::sub(Link), cl::cat(toolCategory()));
+static cl::opt<unsigned>
+    Agprs("agprs", cl::value_desc("N"),
+          cl::desc("The AGPRs that every bitcode function may use"),
+          cl::sub(Link), cl::cat(toolCategory()));
+static cl::opt<std::string>
+    CacheDirectory("cache-dir", cl::value_desc("folder"),
+                   cl::desc("Keep the objects that bitcode compiles to here"),
+                   cl::sub(Link), cl::cat(toolCategory()));
+static cl::list<bool>
+    WholeArchive("whole-archive",
+                 cl::desc("Link every member of the archives that follow"),
+                 cl::sub(Link), cl::cat(toolCategory()));
+static cl::list<bool> NoWholeArchive("no-whole-archive",
+                                     cl::desc("End --whole-archive"),
+                                     cl::sub(Link), cl::cat(toolCategory()));
+static cl::list<std::string> LldArguments(
+    "Xlinker", cl::value_desc("argument"),
+    cl::desc("Pass an argument to lld. So is any other option that "
+             "is one word, such as --version-script=FILE"),
+    cl::sub(Link), cl::cat(toolCategory()));
+static cl::list<std::string> OtherOptions(cl::Sink, cl::sub(Link));
+
+/// The position of the flag's last use before \p Position, or 0.
+static unsigned lastBefore(const cl::list<bool> &Flag, unsigned Position) {
+  for (size_t I = Flag.size(); I--;)
+    if (Flag.getPosition(I) < Position)
+      return Flag.getPosition(I);
+  return 0;
+}
+
+static int runLink() {
+  LinkOptions Opts;
+  if (Error E = Common.read(Opts))
+    return finish(std::move(E));
+  for (size_t I = 0; I != Inputs.size(); ++I)
+    Opts.Inputs.push_back(
+        {Inputs[I], lastBefore(WholeArchive, Inputs.getPosition(I)) >
+                        lastBefore(NoWholeArchive, Inputs.getPosition(I))});
+  Opts.Relocatable = Relocatable;
+  Opts.Threads = Threads;
+  append_range(Opts.LldArguments,
+               concat<std::string>(LldArguments, OtherOptions));
+  if (Cpu.getNumOccurrences())
+    if (Error E = TargetId::parse(Cpu).moveInto(Opts.Target))
+      return finish(std::move(E));
+  if (WorkgroupSize.getNumOccurrences())
+    Opts.MaxWorkgroupSize = WorkgroupSize;
+  if (Agprs.getNumOccurrences())
+    Opts.Agprs = Agprs;
+  Opts.CacheDirectory = CacheDirectory;
+  return finish(link(Opts));
+}
