@@ -1,6 +1,7 @@
 //===- Image.cpp - A code object as it would lie in memory ----------------===//
 
 #include "Image.h"
+#include "wavefit/Record/Record.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -16,9 +17,10 @@ static const SymbolTable &referenceTable(const CodeObject &Obj) {
 }
 
 /// Of the sections that are not loaded, only those that hold facts are read.
+/// The guard's reference is no pointer that a call could go through.
 static bool isRead(const CodeObject &Obj, const ElfSection &Section) {
   StringRef Name = Obj.nameOf(Section);
-  if (Section.sh_flags & SHF_COMPRESSED)
+  if ((Section.sh_flags & SHF_COMPRESSED) || Name == GuardSection)
     return false;
   return Section.sh_flags & SHF_ALLOC ? Name != ".eh_frame"
                                       : !Name.starts_with(".debug_");
