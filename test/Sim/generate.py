@@ -32,6 +32,7 @@ FEATURES = {
     "dynamic-lds": "LDS whose size the launch gives; needs shared-lds",
     "recursion": "cycles of calls, across units",
     "alloca": "frames whose size is known only at run time",
+    "tail-calls": "jumps from functions that have a frame",
     "realign": "frames that must be aligned at run time",
     "indexed": "registers chosen at run time",
     "assembly": "registers that only assembly text names",
@@ -175,8 +176,8 @@ class Body:
         self.gen.define(unit, f"NOINLINE const Base *{maker}()", f" {{ return &{local}; }}")
         return self.call(callee, f"{maker}()->run")
 
-    def stack_array(self, together):
-        array, words = self.name("stack"), self.rng.choice([2, 4, 8, 16, 64, 128])
+    def stack_array(self, together, words=None):
+        array, words = self.name("stack"), words or self.rng.choice([2, 4, 8, 16, 64, 128])
         alignment = self.rng.choice([4, 16, 64, 256] if "realign" in self.gen.features else [4])
         ends = sorted({0, words // 2, words - 1})
         return [
@@ -404,7 +405,7 @@ class Generator:
         function = Function(self.name("f"), self.any_unit(), kind, self.rng.random() < 0.4)
         body = Body(self, function)
         lines = body.wrap(body.statements(self.rng.randint(1, 3)))
-        if kind == "plain" and self.rng.random() < 0.3:
+        if kind == "plain" and "tail-calls" in self.features and self.rng.random() < 0.5:
             lines[-1] = f"return {body.pick(['plain'], function.is_collective).name}(x, u + 1);"
         self.add(function, lines)
 
@@ -413,13 +414,13 @@ class Generator:
         self.program.header += [f"extern NOINLINE {f.signature()};" for f in cycle]
         for function, following in zip(cycle, reversed(cycle), strict=True):
             body = Body(self, function)
-            lines = body.stack_array(False)
+            lines = body.stack_array(False, 128)
             # The two low bits of u count the levels that are left.
             lines += [f"if (u & 3) {body.mix(f'{following.name}(x, u - 1)')}", "return x;"]
             text = " {\n" + "\n".join(lines) + "\n}"
             self.define(function.unit, f"NOINLINE {function.signature()}", text)
-        cycle[0].cost = 2 * (cycle[0].cost + cycle[1].cost)
-        self.functions.append(cycle[0])
+        entry = Function(self.name("f"), self.any_unit(), cost=2 * sum(f.cost for f in cycle))
+        self.add(entry, [f"return {cycle[0].name}(x, u | 3) + 1;"])
 
     def add_kernel(self, unit):
         kernel = Function(f"kernel{len(self.program.kernels)}", unit, is_collective=True)
