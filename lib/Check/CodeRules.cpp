@@ -106,6 +106,8 @@ void CodeAudit::checkStack() const {
   uint64_t Needed = Total.ProvedStackBytes;
   uint32_t Fixed = Desc.scratchBytes();
   bool IsFlagged = Desc.usesDynamicStack();
+  bool HasUnstatedFrame = Fixed && Total.IsComplete &&
+                          !Prog.Functions[Prog.Kernels[Index].Entry].FrameBytes;
   // With a stack that really is dynamic, no fixed size is the right one.
   uint64_t Room = Total.HasDynamicStack && IsFlagged
                       ? std::max(Fixed, DefaultDynamicStackBytes)
@@ -119,9 +121,8 @@ void CodeAudit::checkStack() const {
           "the dynamic-stack flag leaves it to the runtime, whose limit is "
           "{0} bytes unless the program changes it",
           DefaultDynamicStackBytes)};
-  } else if (Needed && !Desc.enablesScratch()) {
-    shortfall(Out.Faults, "scratch-disabled", Resource::Stack,
-              Twine(Needed) + " bytes of scratch",
+  } else if ((Needed || HasUnstatedFrame) && !Desc.enablesScratch()) {
+    shortfall(Out.Faults, "scratch-disabled", Resource::Stack, "scratch",
               "the descriptor does not enable the private segment");
   }
   if (!Total.HasDynamicStack)
@@ -139,7 +140,7 @@ void CodeAudit::checkStack() const {
   if (IsFlagged || HasReserve)
     add(Out.Unchecked, "unbounded-stack",
         Cause + ", so no size is known to be enough", Chain);
-  else
+  else if (!Chain.empty()) // Otherwise only the metadata says so.
     fault("dynamic-stack-not-set",
           Cause + ", and the descriptor does not ask for a dynamic stack",
           Chain);

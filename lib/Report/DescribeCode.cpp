@@ -1,6 +1,7 @@
 //===- DescribeCode.cpp - From an analysis to a report --------------------===//
 
 #include "DescribeCode.h"
+#include "wavefit/Object/Kernels.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -32,12 +33,38 @@ static const SymbolName *nameOf(const Function &F, NameTable &Names) {
   return F.Name.empty() ? Names.intern(F.displayName()) : Names.intern(F.Name);
 }
 
+DerivedFigures wavefit::ownFigures(const Analysis &Needs, FunctionId Id) {
+  Usage Own = Needs.own(Id);
+  // The analysis may put a caller's whole stack in place of an unknown frame.
+  Own.IsStackKnown &= Needs.program().Functions[Id].FrameBytes.has_value();
+  return {Needs.program().Target, Own};
+}
+
+DerivedFigures wavefit::requiredFigures(const Analysis &Needs, unsigned Index,
+                                        const DeclaredKernel &Declared) {
+  const Program &Prog = Needs.program();
+  const Processor &Proc = *Prog.Target.Proc;
+  Usage Total = Needs.kernel(Index).Total;
+  // The analysis keeps the counts of a compiler that saw the whole kernel. Some
+  // of those are rounded, and there the code's own are the ones to show.
+  Registers Code = Needs.total(Prog.Kernels[Index].Entry).Regs;
+  if (!Declared.Metadata)
+    Total.Regs.Sgprs = std::max(Code.Sgprs, Total.NamedSgprs);
+  if (!Declared.Metadata ||
+      totalVgprs(Proc, Code.Vgprs, Code.Agprs) ==
+          totalVgprs(Proc, Total.Regs.Vgprs, Total.Regs.Agprs)) {
+    Total.Regs.Vgprs = Code.Vgprs;
+    Total.Regs.Agprs = Code.Agprs;
+  }
+  return {Prog.Target, Total};
+}
+
 KernelCode wavefit::describeKernelCode(const Analysis &Needs, unsigned Index,
+                                       const DeclaredKernel &Declared,
                                        NameTable &Names) {
   const Program &Prog = Needs.program();
-  const Usage &Total = Needs.kernel(Index).Total;
-  KernelCode Code{DerivedFigures(Prog.Target, Total)};
-  if (!Total.MakesCalls)
+  KernelCode Code{requiredFigures(Needs, Index, Declared)};
+  if (!Needs.kernel(Index).Total.MakesCalls)
     return Code;
   for (Resource R : AllResources) {
     if (!Code.Required.AtLeast[figureOf(R)].value_or(0))
@@ -51,11 +78,9 @@ KernelCode wavefit::describeKernelCode(const Analysis &Needs, unsigned Index,
       Chain.Omitted = Path.size() - CallChain::MaxLinks;
       Path.erase(Path.begin() + Half, Path.end() - Half);
     }
-    for (FunctionId Id : Path) {
-      DerivedFigures Own(Prog.Target, Needs.own(Id));
+    for (FunctionId Id : Path)
       Chain.Links.push_back({nameOf(Prog.Functions[Id], Names),
-                             Own.AtLeast[figureOf(R)].value_or(0)});
-    }
+                             ownFigures(Needs, Id).known()[figureOf(R)]});
   }
   return Code;
 }
@@ -87,7 +112,7 @@ void wavefit::describeFunctions(const Analysis &Needs, NameTable &Names,
   bool HasIndirectCalls = false;
   for (auto [Id, F] : enumerate(Prog.Functions)) {
     FunctionReport Item{NameById[Id], F.IsKernel, F.IsDefined,
-                        DerivedFigures(Prog.Target, Needs.own(Id)),
+                        ownFigures(Needs, Id),
                         DerivedFigures(Prog.Target, Needs.total(Id))};
     SmallSetVector<FunctionId, 8> Callees(F.Callees.begin(), F.Callees.end());
     for (TargetSetId Set : F.IndirectCalls)

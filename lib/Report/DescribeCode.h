@@ -14,9 +14,13 @@ inline constexpr Resource AllResources[] = {
 /// The figure that shows \p R.
 Figure figureOf(Resource R);
 
+DerivedFigures ownFigures(const Analysis &Needs, FunctionId Id);
+
 /// \p Index is an index into Program::Kernels.
+DerivedFigures requiredFigures(const Analysis &Needs, unsigned Index,
+                               const DeclaredKernel &Declared);
 KernelCode describeKernelCode(const Analysis &Needs, unsigned Index,
-                              NameTable &Names);
+                              const DeclaredKernel &Declared, NameTable &Names);
 
 void describeFunctions(const Analysis &Needs, NameTable &Names,
                        ObjectReport &Report);

@@ -79,7 +79,11 @@ function drawRows() {
     html("div", { class: "row", role: "row", "aria-selected": k === state.chosen, click: () => choose(k) },
       ...columns.map((column) => {
         const text = column.text ? column.text(k) : show(column.key(k));
-        return html("span", { role: "gridcell", title: text }, text);
+        if (column !== columns[0]) return html("span", { role: "gridcell", title: text }, text);
+        // The last template arguments often tell two instances apart, so they stay in view.
+        const cut = Math.max(0, text.search(/.{0,16}$/su));
+        return html("span", { role: "gridcell", title: text, class: "name" },
+          html("span", {}, text.slice(0, cut)), html("span", {}, text.slice(cut)));
       }))));
 }
 
@@ -122,10 +126,13 @@ function drawCurve(occupancy) {
   const path = steps.map(([vgprs, waves]) => `V${y(waves)}H${x(vgprs)}`).join("");
   parts.push(svg("path", { class: "curve", d: `M${x(0)} ${y(steps[0][1])}${path}` }),
     svg("text", { x: 208, y: 191 }, "VGPRs"));
-  const mark = (kind, vgprs, waves, rise) => parts.push(
+  const mark = (kind, vgprs, waves, rise, label = vgprs) => parts.push(
     svg("circle", { class: kind, cx: x(vgprs), cy: y(waves), r: 4.5, "data-vgprs": vgprs, "data-waves": waves }),
-    svg("text", { class: kind, x: Math.min(x(vgprs) + 8, 335), y: y(waves) + rise }, `${kind}: ${vgprs}`));
-  if (occupancy.next) mark("next", occupancy.next[0], occupancy.next[1], -9);
+    svg("text", { class: kind, x: Math.min(x(vgprs) + 8, 390 - 6.5 * `${kind}: ${label}`.length), y: y(waves) + rise }, `${kind}: ${label}`));
+  if (occupancy.next) {
+    const [vgprs, waves] = occupancy.next;
+    mark("next", vgprs, waves, -9, vgprs < occupancy.vgprs ? vgprs : "not by VGPRs");
+  }
   mark("now", occupancy.vgprs, occupancy.waves, -5);
   return svg("svg", { viewBox: "0 0 400 196", role: "img", "aria-label": "Waves per SIMD against VGPRs" }, ...parts);
 }
@@ -134,11 +141,13 @@ function drawChains(k) {
   if (!k.code) return [html("p", { class: "faint" }, "Its code could not be read.")];
   return k.code.flatMap(([label, need, isExact, omitted, ...links]) => {
     const isFlag = label === "dynamic stack";
-    const items = (links.length ? links : [[k.name, need]]).map(([name, own]) =>
-      html("li", {}, briefName(name), isFlag ? "" : html("span", { class: "faint" }, ` ${own}`)));
-    if (omitted) items.splice(items.length / 2, 0, html("li", { class: "faint" }, `${omitted} more calls`));
     const amount = isFlag ? "" : `: ${isExact ? "" : "at least "}${need}`;
-    return [html("p", {}, html("b", {}, label + amount)), html("ol", { class: "chain" }, ...items)];
+    const title = html("p", {}, html("b", {}, label + amount));
+    if (!links.length) return [fill(title, {}, [html("span", { class: "faint" }, " in the kernel itself")])];
+    const items = links.map(([name, own]) =>
+      html("li", {}, briefName(name), isFlag ? "" : html("span", { class: "faint" }, ` ${show(own)}`)));
+    if (omitted) items.splice(items.length / 2, 0, html("li", { class: "faint" }, `${omitted} more calls`));
+    return [title, html("ol", { class: "chain" }, ...items)];
   });
 }
 

@@ -117,7 +117,7 @@ unsigned DataWriter::addCode(const KernelCode &Code) {
         continue;
       Out << ',' << Chain.Omitted;
       for (const CallChain::Link &Link : Chain.Links)
-        Out << ",[" << addName(Link.Function) << ',' << Link.Own << ']';
+        Out << ",[" << addName(Link.Function) << ',' << OrNull{Link.Own} << ']';
     }
     Out << ']';
   }

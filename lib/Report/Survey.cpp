@@ -199,6 +199,10 @@ Error ImageReader::readModule() {
   return Error::success();
 }
 
+static bool hasDescriptors(const CodeObject &Obj) {
+  return Obj.isHsa() && Obj.version() >= 3;
+}
+
 Error ImageReader::readCodeObject() {
   Expected<CodeObject> Obj = CodeObject::create(Image.Buffer);
   if (!Obj)
@@ -206,7 +210,9 @@ Error ImageReader::readCodeObject() {
   Result.Target = Obj->target().str();
   if (!Opts.Filter.acceptsTarget(Result.Target))
     return Error::success();
-  Expected<std::vector<MetadataNote>> Notes = readMetadata(*Obj);
+  // Before descriptors, notes were laid out by other rules.
+  Expected<std::vector<MetadataNote>> Notes =
+      hasDescriptors(*Obj) ? readMetadata(*Obj) : std::vector<MetadataNote>();
   if (!Notes)
     return Notes.takeError();
   Expected<std::vector<DeclaredKernel>> Kernels = readKernels(*Obj, *Notes);
@@ -234,13 +240,11 @@ Error ImageReader::readCodeObject() {
 
 /// Why \p Obj cannot be understood to the depth that is asked for, if so.
 static std::string findGap(const CodeObject &Obj, bool WantsCode) {
-  constexpr unsigned FirstWithDescriptors = 3;
   if (!Obj.isHsa())
     return "this code object is not for the HSA runtime, so its kernels are "
            "not read";
-  if (Obj.version() < FirstWithDescriptors)
-    return "the kernels of a code object of version " + utostr(Obj.version()) +
-           " are not read";
+  if (!hasDescriptors(Obj))
+    return "the kernels of a code object of version 2 or older are not read";
   if (!Obj.target().Proc)
     return "wavefit does not know this processor (" + Obj.target().str() +
            "), so it gives no occupancy and does not read the code";
@@ -264,7 +268,12 @@ Error ImageReader::readCode(const CodeObject &Obj, ArrayRef<MetadataNote> Notes,
     ReadOptions How;
     How.VerifyRecords = Opts.VerifyRecords;
     How.InParallel = Image.IsAlone;
-    if (Error E = readProgram(Obj, Notes, All, How).moveInto(Prog))
+    // One descriptor that points at no code must not hide the other kernels.
+    std::vector<DeclaredKernel> WithCode = All.vec();
+    for (DeclaredKernel &Kernel : WithCode)
+      if (!Kernel.EntryAddress)
+        Kernel.Desc.reset();
+    if (Error E = readProgram(Obj, Notes, WithCode, How).moveInto(Prog))
       return E;
     Needs.emplace(*Prog);
     std::vector<std::optional<unsigned>> ByDeclared(All.size());
@@ -278,7 +287,7 @@ Error ImageReader::readCode(const CodeObject &Obj, ArrayRef<MetadataNote> Notes,
       Kernel.HasDynamicLds |= Needs->kernel(*Index).Total.HasDynamicLds;
       if (Opts.Depth >= SurveyDepth::Chains)
         Kernel.Code = std::make_unique<KernelCode>(
-            describeKernelCode(*Needs, *Index, Names));
+            describeKernelCode(*Needs, *Index, *Declared, Names));
     }
     if (Opts.Depth == SurveyDepth::Functions)
       describeFunctions(*Needs, Names, Report);

@@ -24,7 +24,8 @@ public:
   Explainer(raw_ostream &OS, const Inspection &In, size_t Index,
             const SourceLines &Lines)
       : OS(OS), In(In), Report(In.Report.Kernels[Index]),
-        Index(In.ProgramIndex[Index]), Lines(Lines) {}
+        Kernel(*In.Declared[Index]), Index(In.ProgramIndex[Index]),
+        Lines(Lines) {}
 
   void print();
 
@@ -43,6 +44,7 @@ private:
   raw_ostream &OS;
   const Inspection &In;
   const KernelReport &Report;
+  const DeclaredKernel &Kernel;
   std::optional<unsigned> Index;
   const SourceLines &Lines;
 };
@@ -59,9 +61,7 @@ std::string Explainer::nameOf(FunctionId Id) const {
 }
 
 uint64_t Explainer::ownUse(FunctionId Id, Resource R) const {
-  return DerivedFigures(program().Target, In.Needs->own(Id))
-      .AtLeast[figureOf(R)]
-      .value_or(0);
+  return ownFigures(*In.Needs, Id).AtLeast[figureOf(R)].value_or(0);
 }
 
 void Explainer::printChain(Resource R) {
@@ -86,7 +86,7 @@ void Explainer::printChain(Resource R) {
              : Depth + 1 == Chain.size() ? ": recursion"
                                          : "");
     else if (R == Resource::Stack && !F.FrameBytes)
-      OS << ": unknown";
+      OS << ": frame not stated";
     else
       OS << ": " << ownUse(Id, R);
     if (std::string Place = Lines.locate(F.Address); !Place.empty())
@@ -99,7 +99,10 @@ void Explainer::printResource(Resource R, const DerivedFigures &Required) {
   Figure Id = figureOf(R);
   std::optional<uint64_t> Needed = Required.AtLeast[Id],
                           Declared = Report.Declared[Id];
-  if (!Needed || (R == Resource::DynamicStack && !*Needed && Declared != 1u))
+  if (R == Resource::Vgprs && !Declared && !In.Report.Proc->hasAgprs())
+    Declared = Report.Declared[Figure::Vgprs];
+  if (!Needed || ((R == Resource::DynamicStack || R == Resource::Agprs) &&
+                  !*Needed && !Declared.value_or(0)))
     return;
   bool IsBound =
       !Required.known()[Id] ||
@@ -257,7 +260,7 @@ void Explainer::print() {
      << (Report.Waves ? describeOccupancy(*Report.Waves) : "unknown") << '\n';
   std::optional<DerivedFigures> Required;
   if (Index) {
-    Required.emplace(program().Target, In.Needs->kernel(*Index).Total);
+    Required = requiredFigures(*In.Needs, *Index, Kernel);
     for (Resource R : AllResources)
       printResource(R, *Required);
     for (const Problem &P : In.Needs->problems(*Index))

@@ -33,7 +33,7 @@ struct CallChain {
 
   struct Link {
     const SymbolName *Function;
-    uint64_t Own; ///< What it uses itself: registers, or bytes.
+    std::optional<uint64_t> Own; ///< What it uses itself: registers, or bytes.
   };
   Resource Sets;
   uint32_t Omitted = 0; ///< Links left out, after the first MaxLinks / 2.

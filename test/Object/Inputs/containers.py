@@ -1,7 +1,21 @@
 import os
 from pathlib import Path
 
-from binaries import (HOST, bundle, code_object, compile_object, compressed, host_object, kernel, kernels, pad, report, tool, wavefit, write)
+from binaries import (
+    HOST,
+    bundle,
+    code_object,
+    compile_object,
+    compressed,
+    host_object,
+    kernel,
+    kernels,
+    pad,
+    report,
+    tool,
+    wavefit,
+    write,
+)
 
 a = code_object("a.co", kernel("k", "v9"))
 b = code_object("b.co", kernel("k", "v19"), "gfx1100")
@@ -50,7 +64,10 @@ expect("lib.so", [B, B], ["lib.so#1", "lib.so#4"], "--arch=gfx1100")
 expect(write("magic", bundle(("gfx90a", a + b"CCOB\3\0\1\0" + last))), [A])
 
 # Offload binaries, and the sections of a bundled object.
-images = [f"--image=file={f},triple=amdgcn-amd-amdhsa,arch={t},kind=hip" for f, t in (("a.co.o", "gfx90a"), ("b.co.o", "gfx1100"))]
+images = [
+    f"--image=file={f},triple=amdgcn-amd-amdhsa,arch={t},kind=hip"
+    for f, t in (("a.co.o", "gfx90a"), ("b.co.o", "gfx1100"))
+]
 tool("llvm-offload-binary", "-o", "binaries", *images)
 expect("binaries", [A, B])
 host_object("new.o", Path("binaries").read_bytes(), ".llvm.offloading")

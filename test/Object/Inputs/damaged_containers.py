@@ -4,11 +4,32 @@ import struct
 import subprocess
 from pathlib import Path
 
-from binaries import (BUNDLE_MAGIC, HOST, bundle, code_object, compressed, host_object, kernel, kernels, pad, tool, wavefit, write)
+from binaries import (
+    BUNDLE_MAGIC,
+    HOST,
+    bundle,
+    code_object,
+    compressed,
+    host_object,
+    kernel,
+    kernels,
+    pad,
+    tool,
+    wavefit,
+    write,
+)
 
 a, b, c = (code_object(f"{n}.co", kernel(n)) for n in "abc")
 first, middle, last = (bundle(("gfx90a", image)) for image in (a, b, c))
-tool("clang-offload-bundler", "--type=o", f"--targets={HOST},hip-amdgcn-amd-amdhsa--gfx90a", "--input=/dev/null", "--input=b.co", "--output=zstd", "--compress")
+tool(
+    "clang-offload-bundler",
+    "--type=o",
+    f"--targets={HOST},hip-amdgcn-amd-amdhsa--gfx90a",
+    "--input=/dev/null",
+    "--input=b.co",
+    "--output=zstd",
+    "--compress",
+)
 zstd = Path("zstd").read_bytes()
 OFFSET = f"{len(pad(first)):#x}"
 
@@ -33,7 +54,10 @@ between(patch(zstd, 8, struct.pack("<Q", 1 << 40)), packed + "is damaged or cut 
 between(patch(zstd, 8, struct.pack("<Q", 4200)), packed + "is damaged: its size is not")
 between(patch(zstd, 24, b"\1\2\3"), packed + "is damaged: its data does not match its hash")
 between(patch(compressed(middle), 60, b"\xff" * 8), packed + "holds damaged data")
-between(compressed(middle, claim=1 << 60), packed + f"claims to expand to {1 << 60} bytes, and the limit is 16 GiB")
+between(
+    compressed(middle, claim=1 << 60),
+    packed + f"claims to expand to {1 << 60} bytes, and the limit is 16 GiB",
+)
 between(compressed(middle, 2, claim=0xFFFFFFFF), "which its data does not")
 between(patch(zstd, 16, struct.pack("<Q", 1 << 20)), "which its data does not")
 between(compressed(b"nothing"), packed + "does not expand to a bundle")
@@ -56,7 +80,14 @@ flood = write("flood", (BUNDLE_MAGIC + b"\xff" * 8) * 100000)
 assert "981 more errors" in wavefit("report", flood, status=1).stderr
 
 # Files without device code fail, and leave an earlier report alone.
-tool("llvm-mc", "-triple=x86_64-linux-gnu", "-filetype=obj", "-o", "hollow.o", text='.section .hip_fatbin,"a",@nobits\n.zero 4096\n')
+tool(
+    "llvm-mc",
+    "-triple=x86_64-linux-gnu",
+    "-filetype=obj",
+    "-o",
+    "hollow.o",
+    text='.section .hip_fatbin,"a",@nobits\n.zero 4096\n',
+)
 tool("llvm-mc", "-triple=x86_64-linux-gnu", "-filetype=obj", "-o", "host.o", text="nop\n")
 library = host_object("lib.o", first)
 Path("folder").mkdir()

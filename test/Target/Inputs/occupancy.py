@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from binaries import report, tool, wavefit
 
-HELP = subprocess.run(["llc", "-mtriple=amdgcn", "-mcpu=help"], capture_output=True, text=True, input="")
+HELP = subprocess.run(
+    ["llc", "-mtriple=amdgcn", "-mcpu=help"], capture_output=True, text=True, input=""
+)
 CPUS = re.findall(r"^  (gfx[\w-]+) +- Select", HELP.stderr, re.M)
 assert len(CPUS) > 50
 
