@@ -2,7 +2,8 @@
 
 Each control takes something from a program that has just run correctly, by editing the file,
 and prints the fault that follows. The programs have no feature for which a correct figure can be
-more than a run needs: a frame counts under a tail call, for one. The environment is as for compare.py.
+more than a run needs: a frame counts under a tail call, for one. The environment is as for
+compare.py.
 """
 
 import argparse
