@@ -6,6 +6,7 @@ add_wavefit_library(Analysis
   LdsProblems.cpp
   LimitProblems.cpp
   Problems.cpp
+  Reach.cpp
   Stack.cpp
   State.cpp
   Units.cpp

@@ -1,6 +1,8 @@
 //===- Rules.cpp - The audit of one code object ---------------------------===//
 
 #include "Rules.h"
+#include "wavefit/Analysis/Reach.h"
+#include "wavefit/Report/Print.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -116,11 +118,49 @@ static void auditFunctions(const Inspection &In, Findings &Out) {
   }
 }
 
+/// A function that other files can name, or whose address is taken, may have a
+/// use that this file does not show.
+static void adviseOnDeadCode(const Inspection &In, Findings &Out) {
+  const Program &Prog = In.Needs->program();
+  if (In.Object.isRelocatable() || Prog.Functions.size() == Prog.Kernels.size())
+    return;
+  std::vector<FunctionId> Roots;
+  for (auto [Id, F] : enumerate(Prog.Functions))
+    if (!F.IsLocal || F.IsAddressTaken)
+      Roots.push_back(Id);
+  for (const Kernel &K : Prog.Kernels)
+    Roots.push_back(K.Entry);
+  std::vector<bool> IsLive(Prog.Functions.size());
+  for (FunctionId Id : reachableFrom(Prog, Roots)) {
+    if (Prog.Functions[Id].Unreadable)
+      return;
+    IsLive[Id] = true;
+  }
+  uint64_t Count = 0, Bytes = 0;
+  const Function *Largest = nullptr;
+  for (auto [Id, F] : enumerate(Prog.Functions)) {
+    if (IsLive[Id])
+      continue;
+    ++Count;
+    Bytes += F.CodeBytes;
+    if (!Largest || F.CodeBytes > Largest->CodeBytes)
+      Largest = &F;
+  }
+  if (Largest)
+    Out.Advice.push_back(aboutFile(In, "unreachable-code",
+                                   "no kernel reaches " +
+                                       countOf(Count, "function") + " of " +
+                                       Twine(Bytes) + " bytes, such as " +
+                                       quoteSymbol(Largest->displayName())));
+}
+
 Findings wavefit::auditObject(const Inspection &In) {
   Findings Out;
   auditNotes(In, Out);
-  if (In.Needs)
+  if (In.Needs) {
     auditFunctions(In, Out);
+    adviseOnDeadCode(In, Out);
+  }
   auto Entries = listEntries(In);
   StringSet<> WeakImports;
   for (const ElfSymbol &Symbol : In.Object.dynamicSymbols().Symbols)

@@ -4,9 +4,9 @@
 #include "DescribeCode.h"
 #include "Format.h"
 #include "SourceLines.h"
+#include "wavefit/Analysis/Reach.h"
 #include "wavefit/Object/Kernels.h"
 #include "wavefit/Support/Demangle.h"
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 #include <set>
@@ -99,8 +99,10 @@ void Explainer::printResource(Resource R, const DerivedFigures &Required) {
   Figure Id = figureOf(R);
   std::optional<uint64_t> Needed = Required.AtLeast[Id],
                           Declared = Report.Declared[Id];
-  if (R == Resource::Vgprs && !Declared && !In.Report.Proc->hasAgprs())
-    Declared = Report.Declared[Figure::Vgprs];
+  if (R == Resource::Vgprs && !Kernel.Metadata)
+    Declared =
+        Report.Declared[In.Report.Proc->hasUnifiedFile() ? Figure::AccumOffset
+                                                         : Figure::Vgprs];
   if (!Needed || ((R == Resource::DynamicStack || R == Resource::Agprs) &&
                   !*Needed && !Declared.value_or(0)))
     return;
@@ -129,33 +131,6 @@ void Explainer::printResource(Resource R, const DerivedFigures &Required) {
     printChain(R);
 }
 
-static std::vector<FunctionId> reachableFrom(const Program &Prog,
-                                             FunctionId Start) {
-  std::vector<FunctionId> Found;
-  std::vector<TargetSetId> Sets;
-  BitVector HasFunction(Prog.Functions.size()), HasSet(Prog.TargetSets.size());
-  auto Add = [](ArrayRef<uint32_t> Ids, BitVector &Has,
-                std::vector<uint32_t> &List) {
-    for (uint32_t Id : Ids)
-      if (!Has.test(Id)) {
-        Has.set(Id);
-        List.push_back(Id);
-      }
-  };
-  Add(Start, HasFunction, Found);
-  for (size_t NextFunction = 0, NextSet = 0; NextFunction != Found.size();) {
-    const Function &F = Prog.Functions[Found[NextFunction++]];
-    Add(F.Callees, HasFunction, Found);
-    Add(F.IndirectCalls, HasSet, Sets);
-    while (NextSet != Sets.size()) {
-      const TargetSet &Set = Prog.TargetSets[Sets[NextSet++]];
-      Add(Set.Functions, HasFunction, Found);
-      Add(Set.Subsets, HasSet, Sets);
-    }
-  }
-  return Found;
-}
-
 /// "f: 130 to 128 VGPRs", for every function that the kernel reaches and that
 /// is over \p Limit: lowering only the largest would gain nothing.
 std::string Explainer::describeCuts(Resource R, uint64_t Limit,
@@ -173,12 +148,13 @@ std::string Explainer::describeCuts(Resource R, uint64_t Limit,
   if (Over.size() > MaxListed)
     Cuts.push_back(countOf(Over.size() - MaxListed, "more function") +
                    " likewise");
-  return join(Cuts, " and ");
+  return join(Cuts, "\n");
 }
 
+/// Changes that must all be made are kept one to a line until they are printed.
 static std::string joinPresent(ArrayRef<std::string> Parts) {
   return join(make_filter_range(Parts, [](StringRef P) { return !P.empty(); }),
-              " and ");
+              "\n");
 }
 
 /// The ways to bring the vector registers down to \p Limit.
@@ -246,11 +222,14 @@ void Explainer::printGain(const DerivedFigures *Required) {
   SmallVector<std::string, 2> Options{""};
   if (Next->Vgprs < Use.Vgprs)
     Options = vectorOptions(Next->Vgprs);
-  for (auto [Position, Option] : enumerate(Options))
-    OS << "    " << (Position ? "or " : "")
-       << joinPresent({OrDescriptor(Option, &Footprint::Vgprs), Scalar,
-                       describeStep(Use, Others)})
-       << ' ' << Gain << '\n';
+  for (auto [Position, Option] : enumerate(Options)) {
+    std::string Changes = joinPresent({OrDescriptor(Option, &Footprint::Vgprs),
+                                       Scalar, describeStep(Use, Others)});
+    bool IsShort = Changes.size() <= 60 || !StringRef(Changes).contains('\n');
+    OS << "    " << (Position ? "or " : "");
+    interleave(split(Changes, '\n'), OS, IsShort ? " and " : "\n      and ");
+    OS << (IsShort ? " " : "\n      ") << Gain << '\n';
+  }
 }
 
 void Explainer::print() {

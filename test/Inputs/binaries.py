@@ -10,6 +10,11 @@ from pathlib import Path
 
 BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 HOST = "host-x86_64-unknown-linux-gnu-"
+# Uses no VGPR, and its descriptor reserves enough of them to allow only two waves.
+PADDED_KERNEL = """
+define amdgpu_kernel void @k() "amdgpu-waves-per-eu"="1,2" "amdgpu-flat-work-group-size"="1,64" {
+  ret void
+}"""
 
 
 def tool(*command, text=None):

@@ -3,7 +3,17 @@ import re
 import struct
 from pathlib import Path
 
-from binaries import code_object, compile_object, kernel, replace_once, tool, touch, wavefit, write
+from binaries import (
+    PADDED_KERNEL,
+    code_object,
+    compile_object,
+    kernel,
+    replace_once,
+    tool,
+    touch,
+    wavefit,
+    write,
+)
 
 TRIPLE = "amdgcn-amd-amdhsa"
 
@@ -57,10 +67,7 @@ audit(
 )
 
 # Padding that caps occupancy is no fault, nor is the SGPR field of an older compiler.
-code_object(
-    "padded.co",
-    'define amdgpu_kernel void @k() "amdgpu-waves-per-eu"="1,2" "amdgpu-flat-work-group-size"="1,64" { ret void }',
-)
+code_object("padded.co", PADDED_KERNEL)
 audit("padded.co", [], [], [])
 
 
@@ -209,11 +216,13 @@ unit = re.sub(
     unit,
     flags=re.S,
 )
+unit = re.sub(r"\.(globl|protected)\s+wrapper.*", "", unit)
 tool("llvm-mc", f"-triple={TRIPLE}", "-mcpu=gfx90a", "-filetype=obj", "-o", "unit.o", text=unit)
 audit(
     assemble(DISPATCHER, "unit.o"),
     ["too-little-lds: 'f' needs 4096 bytes of LDS.* reserves 0"],
     None,
+    ["unreachable-code: 1 function .* 'wrapper'"],
 )
 
 # What cannot be audited at all does not pass.

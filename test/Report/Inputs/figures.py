@@ -6,6 +6,7 @@ import struct
 from pathlib import Path
 
 from binaries import (
+    PADDED_KERNEL,
     bundle,
     code_object,
     compile_object,
@@ -82,10 +83,7 @@ tool("llvm-objcopy", "--remove-section=.note", "array.co.o", "bare.o")
 has(only("bare.o")["declared"], private_segment_fixed_size=260, vgpr_spill_count=None)
 
 # Occupancy follows a padded descriptor, and padding does not hide the real limit.
-padded = code_object(
-    "padded.co",
-    'define amdgpu_kernel void @k() "amdgpu-waves-per-eu"="1,2" "amdgpu-flat-work-group-size"="1,64" { ret void }',
-)
+padded = code_object("padded.co", PADDED_KERNEL)
 has(only("padded.co")["declared"], vgpr_count=0, next_free_vgpr=176)
 has(only("padded.co")["occupancy"], waves_per_simd=2, limited_by=["vgprs"], is_padded=True)
 code_object("lds.co", kernel("k", lds=32768), "gfx950")
@@ -102,7 +100,8 @@ has(k["required"], vgpr_count=None, private_segment_fixed_size=None)
 has(k["required_at_least"], vgpr_count=32)
 code_object(
     "dynamic.co",
-    "@d = external addrspace(3) global [0 x i32], align 16\ndefine amdgpu_kernel void @k() { store volatile i32 0, ptr addrspace(3) @d ret void }",
+    "@d = external addrspace(3) global [0 x i32], align 16\n"
+    "define amdgpu_kernel void @k() { store volatile i32 0, ptr addrspace(3) @d ret void }",
 )
 assert only("dynamic.co")["has_dynamic_lds"]
 

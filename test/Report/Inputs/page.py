@@ -7,9 +7,10 @@ from binaries import bundle, code_object, kernel, tool, touch, wavefit, write
 
 HOSTILE = "</script><img src=x onerror=document.title='run'><!--<script>"
 many = code_object("many.co", "".join(kernel(f"plain{i}", f"v{i % 100}") for i in range(300)))
+BOUND = '"amdgpu-flat-work-group-size"="1,256"'
 calls = f"""
-define internal void @callee() noinline norecurse "amdgpu-flat-work-group-size"="1,256" {{ {touch("v129")} ret void }}
-define amdgpu_kernel void @caller() "amdgpu-flat-work-group-size"="1,256" {{ call void @callee() ret void }}
+define internal void @callee() noinline norecurse {BOUND} {{ {touch("v129")} ret void }}
+define amdgpu_kernel void @caller() {BOUND} {{ call void @callee() ret void }}
 """
 write("lib", bundle(("gfx90a", many)) * 300)
 code_object("few.co", calls)
