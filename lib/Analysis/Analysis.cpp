@@ -1,9 +1,9 @@
 //===- Analysis.cpp - What each kernel needs, and why ---------------------===//
 
 #include "State.h"
+#include "wavefit/Support/Demangle.h"
 #include "wavefit/Support/Diagnostics.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 using namespace wavefit;
@@ -106,7 +106,8 @@ std::string wavefit::formatChain(const Program &Prog,
       I = Chain.size() - ShownAtEachEnd - 1;
       continue;
     }
-    Text += escapeControls(demangle(Prog.Functions[Chain[I]].displayName()));
+    Text +=
+        escapeControls(demangleSymbol(Prog.Functions[Chain[I]].displayName()));
   }
   return Text;
 }

@@ -170,6 +170,7 @@ unsigned McDisassembler::findLiteral(StringRef Bytes, const MCInst &Inst,
       return 0;
     if (constantOf(A) == constantOf(B))
       continue;
+    // Two operands may share a literal. It then stays part of the key.
     if (Found != UINT_MAX)
       return 0;
     Found = I;
@@ -206,6 +207,8 @@ Operand McDisassembler::readRegister(MCRegister Reg, bool IsResult,
           WritesExec |
           (Info.File == RegisterInfo::Exec ? ShowsWave64 : ShowsWave32);
     break;
+  case RegisterInfo::Null:
+    return {IsResult ? Operand::Special : Operand::Immediate};
   case RegisterInfo::Special:
     break;
   }
@@ -292,6 +295,7 @@ DecodedInst McDisassembler::decode(StringRef Bytes) {
   }
   OpcodeInfo Info = opcodeInfo(Inst.getOpcode());
   Result.Op = Info.Op;
+  Result.SecondOp = Info.SecondOp;
   Result.Size.Traits = Info.Traits;
   Result.Size.Bytes = Size;
   unsigned LiteralIndex = UINT_MAX;
@@ -302,8 +306,9 @@ DecodedInst McDisassembler::decode(StringRef Bytes) {
   noteMaskArithmetic(Inst, Result);
 
   Operand *Sources = Result.Operands + Result.NumResults;
+  unsigned First = Result.Op == Operation::MoveAndSecond;
   if (Info.IsReversed)
-    std::swap(Sources[0], Sources[1]);
+    std::swap(Sources[First], Sources[First + 1]);
   if (Info.AccessBytes)
     describeAccess(Inst, Info, Result);
   // Nearly every function has a plain return, and need not be followed for it.

@@ -114,9 +114,9 @@ void Effects::applyOpaque(const DecodedInst &Inst) {
     forget(Inst.Operands[I]);
 }
 
-Value Effects::compute(const DecodedInst &Inst) const {
-  auto Source = [&](unsigned I) { return read(Inst.source(I)); };
-  switch (Inst.Op) {
+Value Effects::compute(Operation Op, const Operand *Sources) const {
+  auto Source = [&](unsigned I) { return read(Sources[I]); };
+  switch (Op) {
   case Operation::Move:
   case Operation::MovePair:
     return Source(0);
@@ -171,7 +171,7 @@ Value Effects::compute(const DecodedInst &Inst) const {
 }
 
 void Effects::applyArithmetic(const DecodedInst &Inst) {
-  Value Result = compute(Inst);
+  Value Result = compute(Inst.Op, &Inst.source(0));
   if (Result.Kind == Value::Unknown && Inst.Op != Operation::MovePair)
     return applyOpaque(Inst);
   // A pair may also be two unrelated values that happen to be neighbours.
@@ -184,6 +184,16 @@ void Effects::applyArithmetic(const DecodedInst &Inst) {
   write(To, Result);
   if (High.Kind != Value::Unknown)
     write({To.Kind, 1, To.Value + 1}, High);
+}
+
+void Effects::applyDual(const DecodedInst &Inst) {
+  Value First = read(Inst.source(0));
+  Value Second = compute(Inst.SecondOp, &Inst.source(1));
+  for (unsigned I = Inst.NumResults; I != Inst.NumOperands; ++I)
+    if ((I == Inst.NumResults ? First : Second).Kind == Value::Unknown)
+      escapeOperand(Inst.Operands[I]);
+  write(Inst.Operands[0], First);
+  write(Inst.Operands[1], Second);
 }
 
 void Effects::applyLaneMove(const DecodedInst &Inst) {
@@ -318,12 +328,9 @@ std::optional<uint64_t> Effects::apply(size_t Line, RegisterState &State) {
   case Operation::CallRelative:
     applyCall(Inst, {Value::Address, int64_t(Code.branchTarget(Line))});
     break;
-  case Operation::MoveDual: {
-    Value First = read(Inst.source(0)), Second = read(Inst.source(1));
-    write(Inst.Operands[0], First);
-    write(Inst.Operands[1], Second);
+  case Operation::MoveAndSecond:
+    applyDual(Inst);
     break;
-  }
   case Operation::ReadLane:
   case Operation::WriteLane:
     applyLaneMove(Inst);

@@ -78,13 +78,14 @@ public:
 
 private:
   Value read(const Operand &Op) const;
-  Value compute(const DecodedInst &Inst) const;
+  Value compute(Operation Op, const Operand *Sources) const;
   void write(const Operand &Op, Value What);
   void forget(const Operand &Op);
   void escape(Value What);
   void escapeOperand(const Operand &Op);
   void applyOpaque(const DecodedInst &Inst);
   void applyArithmetic(const DecodedInst &Inst);
+  void applyDual(const DecodedInst &Inst);
   void applyLaneMove(const DecodedInst &Inst);
   void applyStackAccess(const DecodedInst &Inst);
   void applyLdsAccess(const DecodedInst &Inst);

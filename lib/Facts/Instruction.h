@@ -27,7 +27,7 @@ enum class Operation : uint8_t {
   // Data, scalar or vector.
   Move,
   MovePair,
-  MoveDual,
+  MoveAndSecond, ///< Two operations at once: a Move, and SecondOp.
   Add,
   AddPair,
   AddThree,
@@ -116,6 +116,7 @@ struct DecodedInst {
   uint64_t VgprMask = 0;
   Footprint Size;
   Operation Op = Operation::Other;
+  Operation SecondOp = Operation::Other;
   uint8_t NumResults = 0;
   uint8_t NumOperands = 0;
   uint8_t LiteralBytes = 0;

@@ -23,31 +23,25 @@ bool wavefit::hasLdsTrap(const Listing &Code) {
         IsTarget[*Target] = true;
 
   // Each run of lines that the same lanes execute together is one block.
-  bool HasTrap = false, HasLds = false;
+  bool HasTrap = false, HasLds = false, IsAfterTailCall = false;
   for (size_t Line = 0; Line != Code.size(); ++Line) {
     const DecodedInst &Inst = Code[Line];
+    uint16_t Traits = Inst.Size.Traits;
     if (IsTarget[Line])
-      HasTrap = HasLds = false;
-    bool IsTrapSite = (Inst.Size.Traits & Traps) || branchesToTrap(Code, Line);
-    HasTrap |= IsTrapSite;
-    HasLds |= (Inst.Size.Traits & TouchesLds) != 0;
-    // The address may also go to a callee.
-    if (HasTrap && (HasLds || Inst.Op == Operation::SwapPc))
+      HasTrap = HasLds = IsAfterTailCall = false;
+    bool IsTrapSite = (Traits & Traps) || branchesToTrap(Code, Line);
+    bool DoesWork = !(Traits & WritesExec) &&
+                    (Inst.Size.Vgprs || Inst.Op == Operation::SwapPc ||
+                     Inst.Op == Operation::SetPc);
+    HasLds |= (Traits & TouchesLds) != 0;
+    if (IsTrapSite ? HasLds || IsAfterTailCall : HasTrap && DoesWork)
       return true;
-    // After a tail call the trap is dead code, which only this case leaves.
-    if (Inst.Op == Operation::SetPc) {
-      size_t Next = Line + 1;
-      while (Next != Code.size() && !IsTarget[Next] &&
-             !(Code[Next].Size.Traits & (Traps | UsesPc)) &&
-             fallsThrough(Code[Next].Op))
-        ++Next;
-      if (Next != Code.size() && !IsTarget[Next] && HasLds &&
-          (Code[Next].Size.Traits & Traps))
-        return true;
-    }
-    if (!IsTrapSite && (!fallsThrough(Inst.Op) || isBranch(Inst.Op) ||
-                        (Inst.Size.Traits & WritesExec)))
-      HasTrap = HasLds = false;
+    HasTrap |= IsTrapSite;
+    if (IsTrapSite ||
+        (fallsThrough(Inst.Op) && !isBranch(Inst.Op) && !(Traits & WritesExec)))
+      continue;
+    HasTrap = HasLds = false;
+    IsAfterTailCall = Inst.Op == Operation::SetPc && (Traits & UsesPc);
   }
   return false;
 }

@@ -1,8 +1,8 @@
 //===- LdsTrap.h - The trap that stands for unallocated LDS -----*- C++ -*-===//
 //
 // When no kernel of its module allocates a variable, the compiler replaces the
-// variable's address by a trap and an undefined value, and keeps the access. A
-// trap that the source asks for ends its block, and seldom shares it with LDS.
+// variable's address by a trap and an undefined value, and goes on. A trap that
+// the source asks for ends its block, and seldom shares it with LDS.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,6 +3,7 @@
 #include "Opcodes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace llvm;
 using namespace wavefit;
@@ -70,7 +71,9 @@ static constexpr Row Table[] = {
     {"V_ADD_LSHL_U32", O::AddShiftLeft},
     {"V_BFE_U32", O::ExtractBits},
     {"S_LOAD_DWORDX2_IMM", O::LoadPair},
+    {"S_LOAD_DWORDX2_SGPR", O::LoadPair},
     {"S_LOAD_B64_IMM", O::LoadPair},
+    {"S_LOAD_B64_SGPR", O::LoadPair},
     {"V_READLANE_B32", O::ReadLane},
     {"V_WRITELANE_B32", O::WriteLane},
     {"S_SET_GPR_IDX_ON", O::IndexModeOn, IndexesVgprs},
@@ -153,8 +156,9 @@ OpcodeInfo wavefit::describeOpcode(StringRef Name) {
   bool IsPlain = !Name.contains("_dpp") && !Name.contains("_sdwa");
   const Row *Found =
       find_if(Table, [&](const Row &R) { return R.Stem == Stem; });
-  if (Name.starts_with("V_DUAL_MOV_B32_e32_X_MOV_B32_e32")) {
-    Info.Op = O::MoveDual;
+  if (Name.consume_front("V_DUAL_MOV_B32_e32_X_") && !Name.contains("_e96")) {
+    OpcodeInfo Second = describeOpcode(("V_" + Name).str());
+    Info = {O::MoveAndSecond, Second.Traits, Second.IsReversed, Second.Op};
   } else if (Found != std::end(Table)) {
     if (IsPlain)
       Info = {Found->Op, Found->Traits, Found->IsReversed};
@@ -200,6 +204,8 @@ RegisterInfo wavefit::describeRegister(StringRef Name) {
     Info.Traits = NamesXnackMask;
   else if (Name.starts_with("SRC_SHARED_BASE"))
     Info.Traits = TouchesLds;
+  else if (Name.starts_with("SGPR_NULL"))
+    Info.File = RegisterInfo::Null;
   else if (Name.starts_with("EXEC"))
     Info.File = Name == "EXEC_LO" ? RegisterInfo::ExecLow : RegisterInfo::Exec;
   return Info;

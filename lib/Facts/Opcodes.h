@@ -18,6 +18,7 @@ struct OpcodeInfo {
   uint16_t Traits = 0;
   /// Its first two sources are in the opposite order to its operation's.
   bool IsReversed = false;
+  Operation SecondOp = Operation::Other;
   /// For a memory access: the bytes at each address.
   uint8_t AccessBytes = 0;
   /// For an LDS access with two offsets: the bytes that one step of them spans.
@@ -31,7 +32,7 @@ struct OpcodeInfo {
 OpcodeInfo describeOpcode(llvm::StringRef Name);
 
 struct RegisterInfo {
-  enum FileType : uint8_t { Special, Sgpr, Vgpr, Agpr, Exec, ExecLow };
+  enum FileType : uint8_t { Special, Null, Sgpr, Vgpr, Agpr, Exec, ExecLow };
   FileType File = Special;
   uint8_t Count = 0;
   uint16_t First = 0;
