@@ -7,6 +7,7 @@ add_executable(wavefit
   LinkFlags.cpp
   Main.cpp
   OccupancyCommand.cpp
+  OtherNames.cpp
   PatchCommand.cpp
   ReportCommand.cpp
   ResourceCommands.cpp
@@ -17,6 +18,7 @@ target_compile_definitions(wavefit PRIVATE WAVEFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavefit PRIVATE
   WavefitCheck
   WavefitCompile
+  WavefitDriver
   WavefitLink
   WavefitReport
   WavefitSupport

@@ -1,8 +1,11 @@
 //===- Main.cpp - The wavefit tool ----------------------------------------===//
 
 #include "Command.h"
+#include "OtherNames.h"
 #include "wavefit/Support/Diagnostics.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
 using namespace llvm;
@@ -12,6 +15,19 @@ int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   setBugReportMsg("This is a fault in wavefit. Please report it, with the "
                   "command and its inputs.\n");
+
+  StringRef Name = sys::path::filename(Argv[0]);
+  std::vector<std::string> Args(Argv + 1, Argv + Argc);
+  if (Name == "lld" || Name == "ld.lld")
+    return runAsLld(Name, Args);
+  if (Name == "clang-linker-wrapper")
+    return runAsLinkerWrapper(Argv[0], Args);
+  if (Name == "wavefit-rccldev")
+    return runAsRccldev(Args);
+
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "wavefit " WAVEFIT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
   cl::HideUnrelatedOptions(toolCategory());
   cl::ParseCommandLineOptions(
       Argc, Argv, "Links and inspects separately compiled AMD GPU code\n");

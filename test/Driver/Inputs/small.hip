@@ -1,0 +1,3 @@
+#include "common.h"
+
+UNIT(Small) { ncclShmem.Work[0] = sharedRoutine(ncclShmem.Work[1]); }
