@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Writes the sources of a synthetic device library that is shaped like RCCL's.
 
-  units/       one function a file; with -DRCCL_DEVICE_LINKER, also its wrapper kernel
-  groups/      the same functions, one file per collective, reduction and type, for LTO
-  common.cpp   the kernels; -DUSE_TABLES picks tables of pointers over a binary search
-  flags.rsp    the compiler's flags
+units/       one function a file; with -DRCCL_DEVICE_LINKER, also its wrapper kernel
+groups/      the same functions, one file per collective, reduction and type, for LTO
+common.cpp   the kernels; -DUSE_TABLES picks tables of pointers over a binary search
+flags.rsp    the compiler's flags
 """
 
 import argparse

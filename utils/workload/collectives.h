@@ -25,7 +25,8 @@ enum Collective {
 /// What one step of a walk does.
 enum Action { Receives = 1, Sends = 2, Reads = 4, Writes = 8, Finishes = 16 };
 
-/// A literal that every walk holds, by which copies of an object are told apart.
+/// A literal that every walk holds, by which copies of an object are told
+/// apart.
 constexpr U32 SpinLimit = 0x5eed1e55;
 
 template <Protocol Proto, Reduction Op, typename Type, int Unroll>

@@ -109,7 +109,8 @@ template <typename T> INLINE void storeRelease(T *Address, T Value) {
 /// asserts has a copy.
 static NOINLINE void sendToHost(const char *Text, U64 Value) {
   constexpr int HostcallSlot = 10;
-  U64 *Buffer = ((U64 *const *)__builtin_amdgcn_implicitarg_ptr())[HostcallSlot];
+  U64 *Buffer =
+      ((U64 *const *)__builtin_amdgcn_implicitarg_ptr())[HostcallSlot];
   do {
     U64 Slot = loadRelaxed(Buffer);
     while (!__hip_atomic_compare_exchange_strong(
