@@ -42,3 +42,6 @@ if os.path.isdir(os.path.join(shared, "data")):
 for program in ["ccache", "chromium", "g++", "llc-19", "make", "ninja", "protoc", "sqlite3"]:
     if shutil.which(program):
         config.available_features.add(program)
+for part, setting in config.built.items():
+    if setting.upper() in ("1", "ON", "TRUE", "Y", "YES"):
+        config.available_features.add(part)
