@@ -1,0 +1,38 @@
+//===- TimelinePlot.h - The three step plots --------------------*- C++ -*-===//
+//
+// Rows are reduced as they arrive to the extremes and the last value in each
+// column of pixels, so that the picture loses no spike and its cost does not
+// depend on the number of rows.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WAVEFIT_LIB_PROFILE_TIMELINEPLOT_H
+#define WAVEFIT_LIB_PROFILE_TIMELINEPLOT_H
+
+#include "wavefit/Profile/Timeline.h"
+#include <array>
+
+namespace wavefit::prof {
+
+class TimelinePlot {
+public:
+  TimelinePlot(uint64_t FirstTime, uint64_t LastTime);
+
+  void add(const TimelineRow &Row);
+  llvm::Expected<std::string> draw(bool AsSvg) const;
+
+  struct Bin {
+    bool HasRows = false;
+    uint64_t Low = UINT64_MAX, High = 0; ///< Of the known values.
+    std::optional<uint64_t> Last;
+  };
+
+private:
+  uint64_t FirstTime;
+  double Cycles;
+  std::array<std::vector<Bin>, 3> Series;
+};
+
+} // namespace wavefit::prof
+
+#endif // WAVEFIT_LIB_PROFILE_TIMELINEPLOT_H
