@@ -130,6 +130,25 @@ Error Linker::readOutput(StringRef Path) {
       .moveInto(File.Prog);
 }
 
+/// Some damage shows only when lld's output is read. Returns the error of the
+/// first input that cannot be read by itself either, or else \p OfOutput.
+static Error blameInput(Error OfOutput, const LinkOptions &Opts) {
+  Expected<std::vector<InputUnit>> Units = readInputs(Opts);
+  if (errorToBool(Units.takeError()))
+    return OfOutput;
+  for (const InputUnit &Unit : *Units) {
+    if (Unit.Kind != InputUnit::Object)
+      continue;
+    LinkedFile Alone;
+    Expected<CodeObject> Obj = CodeObject::create({Unit.Bytes, Unit.Name});
+    if (Error E = Obj ? readLinkedFile(*Obj, Alone) : Obj.takeError()) {
+      consumeError(std::move(OfOutput));
+      return E;
+    }
+  }
+  return OfOutput;
+}
+
 void Linker::warnOfHiddenKernels() const {
   for (const Kernel &K : File.Prog.Kernels) {
     const DeclaredKernel &Declared = File.Kernels[K.DeclaredIndex];
@@ -170,7 +189,7 @@ Error Linker::run(StringRef Path) {
   if (!Outcome.Succeeded)
     return explainFailure(Outcome.Errors, Outcome.Crashed, Path);
   if (Error E = readOutput(Path))
-    return E;
+    return blameInput(std::move(E), Opts);
   warnOfHiddenKernels();
   return Error::success();
 }
