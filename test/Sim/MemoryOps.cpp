@@ -7,6 +7,7 @@
 
 #include "Wave.h"
 #include <cstring>
+#include <optional>
 
 using namespace llvm;
 using namespace sim;
@@ -27,6 +28,8 @@ struct Transfer {
   unsigned Bytes = 0;
   /// With two addresses: what their offsets count in.
   unsigned PairStride = 0;
+  /// For 16 bits that leave the rest of their register alone: their first byte.
+  std::optional<unsigned> Half;
 
   void operator()(Wave &W, const Instruction &I) const;
   void move(Wave &W, Operand Data, uint64_t Address, unsigned Lane) const;
@@ -62,12 +65,11 @@ void Transfer::move(Wave &W, Operand Data, uint64_t Address,
   uint8_t *Place = W.access(How->Where, Address, Bytes, Lane, IsStore);
   for (unsigned Done = 0; Done < Bytes; Done += 4) {
     uint32_t &Word = W.word(Data, Done / 4, Lane);
-    if (IsStore) {
-      memcpy(Place + Done, &Word, std::min(Bytes, 4u));
-    } else {
+    uint8_t *Part = reinterpret_cast<uint8_t *>(&Word) + Half.value_or(0);
+    if (!IsStore && !Half)
       Word = 0;
-      memcpy(&Word, Place + Done, std::min(Bytes, 4u));
-    }
+    memcpy(IsStore ? Place + Done : Part, IsStore ? Part : Place + Done,
+           std::min(Bytes, 4u));
   }
 }
 
@@ -108,6 +110,8 @@ Semantics sim::memorySemantics(StringRef Opcode) {
     return nullptr;
   bool IsPair = Rest.consume_front("2addr_");
   bool IsStrided = Rest.consume_front("stride64_");
+  if (Rest.consume_front("d16_"))
+    T.Half = Rest.consume_front("hi_") ? 2 : 0;
   unsigned Bits;
   if (!(Rest.consume_front("b") || Rest.consume_front("u")) ||
       Rest.getAsInteger(10, Bits))

@@ -60,7 +60,7 @@ def parse_arguments():
 
 def main():
     args = parse_arguments()
-    passed = failed = 0
+    passed = failed = refused = 0
     for seed in range(args.seeds[0], args.seeds[1] + 1):
         subjects, failed_before = {}, failed
         for target, level, way in product(args.targets, args.levels, args.ways):
@@ -74,11 +74,15 @@ def main():
                     run("wavefit", "check", code_object)
                 passed += 1
             except Failure as failure:
+                # Code alone does not always show its frame, and wavefit must not guess.
+                if way == "bare" and "cannot tell how much stack" in str(failure):
+                    refused += 1
+                    continue
                 print(f"FAIL seed {seed} {target} -O{level} {way}\n{failure}", flush=True)
                 failed += 1
         for subject in subjects.values() if failed == failed_before else []:
             shutil.rmtree(subject.folder)
-    print(f"{passed} builds agree with the host, {failed} do not")
+    print(f"{passed} builds agree with the host, {failed} do not, {refused} were refused")
     return failed != 0
 
 
