@@ -30,6 +30,7 @@ struct CodeAudit : KernelAudit {
                      const Twine &Need, const Twine &Given) const;
   void checkVectorRegisters() const;
   void checkScalarRegisters() const;
+  bool isCompilersOwnStack() const;
   void checkStack() const;
   void checkLds() const;
   void reportProblems() const;
@@ -102,6 +103,22 @@ void CodeAudit::checkScalarRegisters() const {
               "the descriptor reserves " + Twine(*Reserved));
 }
 
+/// A compiler sizes the stack for direct calls, and leaves indirect ones to the
+/// dynamic stack by design. A link of several objects, or any other size, is no
+/// longer that compiler's decision.
+bool CodeAudit::isCompilersOwnStack() const {
+  constexpr unsigned FrameAlignment = 16;
+  if (!Desc.usesDynamicStack() || Prog.HasSeveralNotes)
+    return false;
+  Usage Direct = File.directUsage(Prog.Kernels[Index].Entry);
+  if (Direct.HasDynamicStack)
+    return Direct.ProvedStackBytes <=
+           std::max(Desc.scratchBytes(), DefaultDynamicStackBytes);
+  return Direct.ProvedStackBytes <= Desc.scratchBytes() &&
+         (!Direct.IsStackKnown ||
+          Desc.scratchBytes() <= Direct.StackBytes + FrameAlignment);
+}
+
 void CodeAudit::checkStack() const {
   uint64_t Needed = Total.ProvedStackBytes;
   uint32_t Fixed = Desc.scratchBytes();
@@ -113,9 +130,14 @@ void CodeAudit::checkStack() const {
                       ? std::max(Fixed, DefaultDynamicStackBytes)
                       : Fixed;
   if (Needed > Room) {
-    Finding &F = shortfall(Out.Faults, "too-little-scratch", Resource::Stack,
-                           Twine(Needed) + " bytes of scratch",
-                           "the descriptor reserves " + Twine(Fixed));
+    Finding &F =
+        isCompilersOwnStack()
+            ? shortfall(Out.Unchecked, "runtime-stack", Resource::Stack,
+                        "up to " + Twine(Needed) + " bytes of scratch",
+                        "the descriptor reserves " + Twine(Fixed))
+            : shortfall(Out.Faults, "too-little-scratch", Resource::Stack,
+                        Twine(Needed) + " bytes of scratch",
+                        "the descriptor reserves " + Twine(Fixed));
     if (IsFlagged)
       F.Notes = {formatv(
           "the dynamic-stack flag leaves it to the runtime, whose limit is "
@@ -202,7 +224,7 @@ void CodeAudit::reportProblems() const {
     std::string Culprit =
         quoteSymbol(Prog.Functions[P.Chain.back()].displayName());
     if (P.Kind == Problem::UndefinedCallee && !In.Object.isRelocatable() &&
-        !WeakImports.contains(Prog.Functions[P.Chain.back()].Name))
+        !File.isWeakImport(Prog.Functions[P.Chain.back()].Name))
       fault("undefined-symbol",
             "the file is linked and does not define " + Culprit +
                 ", so it will not load",
@@ -229,7 +251,8 @@ void CodeAudit::adviseOnExcess() const {
                 "allow {2} "
                 "waves instead of {3}",
                 Stated, Needed, Possible, Waves));
-  if (Desc.usesDynamicStack() && Total.IsStackKnown && !Total.HasDynamicStack)
+  if (Desc.usesDynamicStack() && Total.IsStackKnown && !Total.HasDynamicStack &&
+      Total.StackBytes <= Desc.scratchBytes())
     add(Out.Advice, "needless-dynamic-stack",
         "it asks for a dynamic stack, and needs " + Twine(Total.StackBytes) +
             " bytes at most");

@@ -52,12 +52,14 @@ void wavefit::printCheckText(raw_ostream &OS, const CheckResult &Result,
     printFinding(OS, "", F);
   for (auto [Kind, List] :
        {std::pair(StringRef("unchecked: "), &Result.Unchecked),
-        {"advice: ", &Result.Advice}})
-    if (IsVerbose)
-      for (const Finding &F : *List)
+        {"advice: ", &Result.Advice}}) {
+    // An entry that matches nothing is a gate left open, so it is always shown.
+    for (const Finding &F : *List)
+      if (IsVerbose || F.Rule == "budget-unused")
         printFinding(OS, Kind, F);
-    else
+    if (!IsVerbose)
       printCounts(OS, Kind, *List);
+  }
   OS << countOf(Result.NumKernels, "kernel") << " in "
      << countOf(Result.NumObjects, "code object") << ": "
      << countOf(Result.Faults.size(), "finding") << ", "

@@ -11,6 +11,22 @@ using namespace wavefit;
 /// Thousands of kernels may share a chain of thousands of calls.
 static constexpr size_t MaxChainNames = 256;
 
+FileContext::FileContext(const Inspection &In) : In(In) {
+  for (const ElfSymbol &Symbol : In.Object.dynamicSymbols().Symbols)
+    if (Symbol.isUndefined() && Symbol.getBinding() == ELF::STB_WEAK)
+      WeakImports.insert(In.Object.dynamicSymbols().name(Symbol));
+}
+
+Usage FileContext::directUsage(FunctionId Id) {
+  if (!DirectNeeds) {
+    DirectProgram = In.Needs->program();
+    for (Function &F : DirectProgram->Functions)
+      F.IndirectCalls.clear();
+    DirectNeeds.emplace(*DirectProgram);
+  }
+  return DirectNeeds->total(Id);
+}
+
 Finding &KernelAudit::add(std::vector<Finding> &List, StringRef Rule,
                           const Twine &Message,
                           ArrayRef<FunctionId> Chain) const {
@@ -162,12 +178,9 @@ Findings wavefit::auditObject(const Inspection &In) {
     adviseOnDeadCode(In, Out);
   }
   auto Entries = listEntries(In);
-  StringSet<> WeakImports;
-  for (const ElfSymbol &Symbol : In.Object.dynamicSymbols().Symbols)
-    if (Symbol.isUndefined() && Symbol.getBinding() == ELF::STB_WEAK)
-      WeakImports.insert(In.Object.dynamicSymbols().name(Symbol));
+  FileContext File(In);
   for (auto [Kernel, Index] : zip(In.Declared, In.ProgramIndex)) {
-    KernelAudit Audit{In, *Kernel, WeakImports, Out};
+    KernelAudit Audit{In, *Kernel, File, Out};
     if (Index)
       auditCode(Audit, *Index);
     auditDeclarations(Audit);

@@ -10,12 +10,30 @@
 
 namespace wavefit {
 
+/// What the audits of one code object's kernels share.
+class FileContext {
+public:
+  explicit FileContext(const Inspection &In);
+
+  /// Whether \p Symbol may stay undefined when the file is loaded.
+  bool isWeakImport(llvm::StringRef Symbol) const {
+    return WeakImports.contains(Symbol);
+  }
+  /// The needs of \p Id as a compiler counts them, without indirect calls.
+  Usage directUsage(FunctionId Id);
+
+private:
+  const Inspection &In;
+  llvm::StringSet<> WeakImports;
+  std::optional<Program> DirectProgram;
+  std::optional<Analysis> DirectNeeds;
+};
+
 /// One kernel under audit, and where its findings go.
 struct KernelAudit {
   const Inspection &In;
   const DeclaredKernel &Kernel;
-  /// Symbols that may stay undefined when the file is loaded.
-  const llvm::StringSet<> &WeakImports;
+  FileContext &File;
   Findings &Out;
   /// Those of Out.Faults from here on are this kernel's.
   size_t FirstFault = Out.Faults.size();

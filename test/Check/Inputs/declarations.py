@@ -152,7 +152,7 @@ def function(name, *registers, stack=0):
 
 
 # A dispatcher of 43 VGPRs and an 80-byte frame, over a callee of 7 and 172.
-DISPATCHER = assembly(f"""
+DISPATCHER_IR = f"""
 declare hidden void @f()
 @table = internal addrspace(4) constant [2 x ptr] [ptr @f, ptr null]
 define amdgpu_kernel void @k(i32 %i) "amdgpu-flat-work-group-size"="1,512" {{
@@ -163,7 +163,8 @@ define amdgpu_kernel void @k(i32 %i) "amdgpu-flat-work-group-size"="1,512" {{
   %f = load volatile ptr, ptr addrspace(4) %slot
   call void %f()
   ret void
-}}""")
+}}"""
+DISPATCHER = assembly(DISPATCHER_IR)
 
 
 def patched(callee, vgprs, scratch, agprs=0, **more):
@@ -201,6 +202,10 @@ audit(
     patched(recursive, 64, 4096, kd_uses_dynamic_stack=0, uses_dynamic_stack="false"),
     ["dynamic-stack-not-set: 'f' may recurse"],
 )
+
+# In one module, the compiler leaves an indirect callee to the runtime's stack by design.
+whole = DISPATCHER_IR.replace("declare hidden void @f()", small)
+audit(assemble(assembly(whole)), [], ["runtime-stack: up to 252 bytes.* reserves 80"], [])
 
 # The callee's LDS was laid out for a wrapper kernel, which was then cut out.
 unit = assembly("""

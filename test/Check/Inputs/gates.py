@@ -52,6 +52,7 @@ assert [
 assert budget(entry | {"match": "renamed"}, status=0, key="unchecked") == [
     (None, None, "the entry 'renamed' matches no kernel")
 ]
+assert "the entry 'renamed' matches" in wavefit("check", "lib", "--budget=gate.json").stdout
 for form in saved_forms(json.dumps({"kernels": [entry]}, indent=2)):
     assert gate("budget", form) == OVER
 
