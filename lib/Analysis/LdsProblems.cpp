@@ -1,6 +1,7 @@
 //===- LdsProblems.cpp - LDS that cannot work across objects --------------===//
 
 #include "Problems.h"
+#include "wavefit/Record/Record.h"
 
 using namespace llvm;
 using namespace wavefit;
@@ -50,7 +51,7 @@ static void checkSizesAgree(ProblemList &L) {
     Problem &P = L.add(
         Problem::LdsConflict, findUsers(L, Id).chain(L.K.Entry),
         formatv("the objects disagree on the size of shared (LDS) variable {0}",
-                quoteSymbol(V.Name)),
+                quoteSymbol(StringRef(V.Name).split(DynamicLdsInfix).first)),
         "declare it with the same type everywhere, and compile again");
     for (auto [User, Bytes] : V.ConflictingSizes)
       P.Details.push_back(formatv("{0} takes it to have {1} bytes",

@@ -116,6 +116,7 @@ createMachine(const Triple &TheTriple, const TargetId &Id,
   Options.FunctionSections = true;
   Options.DataSections = true;
   Options.EmitAddrsig = true;
+  Options.UseInitArray = true;
   return std::unique_ptr<TargetMachine>(BackEnd->createTargetMachine(
       TheTriple, Id.Proc->Name, joinFeatures(Opts.Features, Id.featureString()),
       Options, Reloc::PIC_, std::nullopt, *Level));

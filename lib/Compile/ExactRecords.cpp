@@ -110,8 +110,6 @@ Registers RecordWriter::countRegisters(const MachineFunction &MF) {
     for (const MachineInstr &MI : Block.instrs()) {
       if (MI.isDebugInstr())
         continue;
-      // The compiler takes every call to change VCC.
-      Total.UsesVcc |= MI.isCall() && !MI.isReturn();
       for (const MachineOperand &Operand : MI.operands()) {
         if (!Operand.isReg() || !Operand.getReg().isPhysical())
           continue;
@@ -172,6 +170,7 @@ void RecordWriter::findEdges(const MachineFunction &MF, NamedRecord &R) const {
   }
 
   // A call computes its callee's address too. Only IR tells if that is all.
+  R.AddressesTaken.clear();
   GlobalSet References = collectReferences(MF.getFunction());
   for (const GlobalValue *Global : Mentioned)
     if (References.contains(Global) ||

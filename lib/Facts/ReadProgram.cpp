@@ -36,6 +36,7 @@ private:
   void takeAddressesInData(ArrayRef<DeclaredKernel> Kernels);
   void addCall(FunctionId Caller, uint64_t Address);
   void addLdsUses(FunctionId Id, ArrayRef<RecordLds> Uses);
+  void findUnsizedDeclarations();
   void prepare(FunctionId Id);
   ScanRequest requestFor(FunctionId Id);
   void addScannedCalls(FunctionId Id, const ScanResult &Code);
@@ -162,6 +163,20 @@ void ProgramReader::addLdsUses(FunctionId Id, ArrayRef<RecordLds> Uses) {
   Used.erase(unique(Used), Used.end());
 }
 
+/// A declaration without a size is compiled as dynamic LDS, so it would miss a
+/// definition with one.
+void ProgramReader::findUnsizedDeclarations() {
+  for (auto [Id, Unsized] : enumerate(Prog.LdsVariables)) {
+    auto It =
+        Variables.find(StringRef(Unsized.Name).split(DynamicLdsInfix).first);
+    if (Unsized.Bytes || It == Variables.end())
+      continue;
+    if (uint32_t Bytes = Prog.LdsVariables[It->second].Bytes)
+      Unsized.ConflictingSizes = {{FirstUsers[It->second], Bytes},
+                                  {FirstUsers[Id], 0}};
+  }
+}
+
 UnitId ProgramReader::unitOf(const Function &F) const {
   if (Opts.Origins)
     return Opts.Origins->UnitAt.lookup_or(F.Address, F.Unit);
@@ -212,9 +227,10 @@ void ProgramReader::addScannedCalls(FunctionId Id, const ScanResult &Code) {
                         quoteSymbol(Functions[F.Callees.back()].displayName()) +
                         ", which its record does not list";
   }
-  // The scan loses sight of some addresses that are only called. An exact
-  // record knows better.
-  if (IsTrusted)
+  // The scan loses sight of some addresses that are only called. A record
+  // knows better.
+  const Evidence &Known = Functions.evidence(Id);
+  if (Known.Rec && !Known.Rec->has(Record::AssemblyMayCall) && !Known.MustScan)
     return;
   for (uint64_t Address : Code.AddressesTaken)
     takeAddress(Address);
@@ -316,6 +332,7 @@ Error ProgramReader::read(ArrayRef<DeclaredKernel> Kernels,
   for (Kernel &K : Prog.Kernels)
     if (const std::optional<Record> &Rec = Functions.evidence(K.Entry).Rec)
       K.MaxWavesPerSimd = Rec->MaxWavesPerSimd;
+  findUnsizedDeclarations();
   inheritFromUnits();
   resolveIndirectCalls(Memory, Functions, Prog.TargetSets);
   return Error::success();

@@ -115,7 +115,7 @@ static void applyFrame(const ScanResult &Code, const Evidence &Known,
 void wavefit::applyScan(const Processor &Proc, const ScanResult &Code,
                         Evidence &Known, Function &F) {
   bool IsTrusted = isFullyRecorded(Known);
-  bool IsOpaque = !Known.Rec || Known.Rec->has(Record::OpaqueAssembly);
+  bool IsOpaque = !Known.Rec || Known.Rec->has(Record::AssemblyMayCall);
   if (IsTrusted && Code.Unreadable)
     return;
   if (IsTrusted)

@@ -3,6 +3,9 @@ find_package(LLD REQUIRED CONFIG HINTS ${LLVM_DIR}/../lld)
 add_wavefit_library(Link
   Aggregate.cpp
   Bitcode.cpp
+  BitcodeCache.cpp
+  BitcodePlan.cpp
+  BitcodeSummary.cpp
   Extract.cpp
   Figures.cpp
   Finish.cpp
@@ -19,7 +22,7 @@ add_wavefit_library(Link
   Rewrite.cpp
   Staging.cpp
 
-  DEPENDS Analysis Compile Facts Object Record Support Target
+  DEPENDS Analysis Compile Facts Object Pass Record Support Target
   LINK lldELF lldCommon
   )
 target_include_directories(WavefitLink SYSTEM PRIVATE ${LLD_INCLUDE_DIRS})

@@ -33,7 +33,7 @@ private:
   void rewriteSymbols();
   Error rewriteSection(const ElfSection &Section);
   Error rewriteRelocations(const ElfSection &Section);
-  Error rewriteLdsRelocations(const ElfSection &Section);
+  Error filterRelocations(const ElfSection &Section);
   Error moveAddendsIntoRecords(const ElfSection &Section);
   bool isRelativePointer(const ElfRelocation &Rel) const;
   Error readInfos();
@@ -93,11 +93,18 @@ Error Rewriter::moveAddendsIntoRecords(const ElfSection &Section) {
   return Error::success();
 }
 
-Error Rewriter::rewriteLdsRelocations(const ElfSection &Section) {
+/// ld -r leaves these where it dropped a COMDAT, and lld then refuses them.
+static bool isEmpty(const ElfRelocation &Rel) {
+  return Rel.getType(false) == R_AMDGPU_NONE && !Rel.getSymbol(false);
+}
+
+Error Rewriter::filterRelocations(const ElfSection &Section) {
   const ElfSection &Target = Obj.sections()[Section.sh_info];
   ArrayRef<ElfRelocation> All = Obj.relocations(Section);
   size_t Kept = 0;
   for (ElfRelocation Rel : All) {
+    if (isEmpty(Rel))
+      continue;
     const ElfSymbol &Symbol = Table.Symbols[Rel.getSymbol(false)];
     std::optional<std::string> Name =
         ldsVariableName(Table, Symbol, LocalSuffix);
@@ -164,7 +171,9 @@ Error Rewriter::rewriteRelocations(const ElfSection &Section) {
     Result.HasRelativePointers |=
         any_of(Obj.relocations(Section),
                [&](const ElfRelocation &R) { return isRelativePointer(R); });
-  return HasLdsSymbols ? rewriteLdsRelocations(Section) : Error::success();
+  if (HasLdsSymbols || any_of(Obj.relocations(Section), isEmpty))
+    return filterRelocations(Section);
+  return Error::success();
 }
 
 Error Rewriter::rewriteSection(const ElfSection &Section) {
@@ -209,11 +218,20 @@ Error Rewriter::run() {
   for (const ElfSection &Section : Obj.sections())
     if (Error E = rewriteSection(Section))
       return E;
+  // Only a record says how large the variable is, and who uses it.
+  if (HasLdsSymbols && !Result.HasRecords)
+    for (const ElfSymbol &Symbol : Table.Symbols)
+      if (StringRef Name = Table.name(Symbol);
+          Name.consume_front(LdsSymbolPrefix))
+        return Obj.error("it uses shared (LDS) variable " + quoteSymbol(Name) +
+                         ", but its section " + RecordSection +
+                         " was removed\ncompile the object again");
   // Folding is safe only where records say whose LDS addresses code holds.
-  if (!Result.HasRecords)
-    for (const ElfSection &Section : Obj.sections())
-      if (Section.sh_type == SHT_LLVM_ADDRSIG)
-        remove(Section);
+  // ld -r and strip leave a stale table, of which lld would warn.
+  for (const ElfSection &Section : Obj.sections())
+    if (Section.sh_type == SHT_LLVM_ADDRSIG &&
+        (!Result.HasRecords || !Section.sh_link))
+      remove(Section);
   return Error::success();
 }
 

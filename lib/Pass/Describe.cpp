@@ -125,6 +125,9 @@ static void describeCalls(const Function &F, NamedRecord &R) {
                         isUInt<32>(Bytes) ? uint32_t(Bytes) : 0, TypeId});
   }
   R.IndirectCalls.append(Found.TypeIds);
+  for (const GlobalValue *Global : collectReferences(F))
+    if (isa_and_nonnull<Function>(Global->getAliaseeObject()))
+      R.AddressesTaken.push_back(R.refer(symbolName(*Global)));
 }
 
 /// Whether \p I reads or writes LDS at an address written as a number.
@@ -159,8 +162,7 @@ static void describeBody(const Function &F, Record &R) {
     if (!Call)
       continue;
     if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-      if (isOpaque(*Asm, *F.getParent()))
-        R.Flags |= Record::OpaqueAssembly;
+      R.Flags |= flagsOfAssembly(*Asm, *F.getParent());
     if (Call->getIntrinsicID() == Intrinsic::amdgcn_lds_kernel_id)
       R.Flags |= Record::FixedLds;
   }

@@ -26,45 +26,56 @@ static bool isRegisterName(StringRef Word) {
   return is_contained({"v", "s", "a", "acc"}, Word.rtrim("0123456789"));
 }
 
-static bool isPlainMnemonic(StringRef Word) {
-  // These jump, index registers, or may use VCC without naming it.
-  for (StringRef Part : {"pc_", "call", "fork", "rfe", "movrel", "gpr_idx",
-                         "vgpr", "v_cmp", "cndmask", "_co_", "v_div_", "vcc"})
-    if (Word.contains(Part))
-      return false;
-  // Before gfx9, the carry of these goes to VCC.
-  if (startsWithAny(
-          Word, {"v_addc", "v_subb", "v_add_u32", "v_sub_u32", "v_subrev_u32"}))
-    return false;
-  return startsWithAny(Word, {"s_", "v_", "ds_", "global_", "flat_", "buffer_",
-                              "tbuffer_", "image_"});
+static constexpr uint16_t MayDoAnything =
+    Record::OpaqueAssembly | Record::AssemblyMayCall;
+
+static bool containsAny(StringRef Word, ArrayRef<StringLiteral> Parts) {
+  return any_of(Parts, [&](StringRef Part) { return Word.contains(Part); });
 }
 
-static bool isPlainStatement(StringRef Line) {
+static uint16_t flagsOfMnemonic(StringRef Word) {
+  if (containsAny(Word, {"pc_", "call", "fork", "rfe"}) ||
+      !startsWithAny(Word, {"s_", "v_", "ds_", "global_", "flat_", "buffer_",
+                            "tbuffer_", "image_"}))
+    return MayDoAnything;
+  // These index registers, or may use VCC without naming it.
+  if (containsAny(Word, {"movrel", "gpr_idx", "vgpr", "v_cmp", "cndmask",
+                         "_co_", "v_div_", "vcc", "v_addc", "v_subb",
+                         "v_add_u32", "v_sub_u32", "v_subrev_u32"}))
+    return Record::OpaqueAssembly;
+  return 0;
+}
+
+static uint16_t flagsOfStatement(StringRef Line) {
   Line = Line.split(';').first.split("//").first.trim();
   if (Line.empty())
-    return true;
+    return 0;
   StringRef Mnemonic = Line.take_while(isWordCharacter);
   Line = Line.drop_front(Mnemonic.size());
-  if (!isPlainMnemonic(Mnemonic) || Line.ltrim().starts_with(":"))
-    return false;
+  // A label or a comment could hide another mnemonic; '@' marks a relocation.
+  if (Line.ltrim().starts_with(":") || containsAny(Line, {"/*", "@"}))
+    return MayDoAnything;
+  uint16_t Flags = flagsOfMnemonic(Mnemonic);
   while (!(Line = Line.drop_until(isWordCharacter)).empty()) {
     StringRef Word = Line.take_while(isWordCharacter);
     if (isRegisterName(Word))
-      return false;
+      Flags |= Record::OpaqueAssembly;
     Line = Line.drop_front(Word.size());
   }
-  return true;
+  return Flags;
 }
 
-bool wavefit::isOpaque(const InlineAsm &Asm, const Module &M) {
+uint16_t wavefit::flagsOfAssembly(const InlineAsm &Asm, const Module &M) {
   std::string Text = StringRef(Asm.getAsmString()).lower();
   std::replace(Text.begin(), Text.end(), '\r', '\n');
-  if (StringRef(Text).trim().empty())
-    return false;
-  // The module's own assembly can define macros with the names of instructions.
-  return !M.getModuleInlineAsm().empty() ||
-         !all_of(split(Text, '\n'), isPlainStatement);
+  // A macro can have the name of an instruction.
+  if (!StringRef(Text).trim().empty() &&
+      StringRef(M.getModuleInlineAsm()).contains_insensitive(".macro"))
+    return MayDoAnything;
+  uint16_t Flags = 0;
+  for (StringRef Line : split(Text, '\n'))
+    Flags |= flagsOfStatement(Line);
+  return Flags;
 }
 
 /// The end of the AGPRs in a constraint such as "{a49}" or "{a[0:3]}", or 0.

@@ -39,9 +39,8 @@ uint32_t withheldInputs(const llvm::Function &F);
 
 // InlineAssembly.cpp
 
-/// Whether the text may use registers or make calls that the compiler does not
-/// see.
-bool isOpaque(const llvm::InlineAsm &Asm, const llvm::Module &M);
+/// The record's flags for what the text may do that the compiler does not see.
+uint16_t flagsOfAssembly(const llvm::InlineAsm &Asm, const llvm::Module &M);
 
 // ModuleAssembly.cpp
 

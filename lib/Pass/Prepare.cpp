@@ -4,6 +4,7 @@
 #include "Internal.h"
 #include "wavefit/Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -111,6 +112,18 @@ static void finishInlining(Module &M) {
   }
 }
 
+/// Only the globals that go may use one another.
+static void eraseGlobals(Module &M, function_ref<bool(GlobalValue &)> Goes) {
+  SmallVector<GlobalValue *> Dead;
+  for (GlobalValue &Global : M.global_values())
+    if (Goes(Global))
+      Dead.push_back(&Global);
+  for (GlobalValue *Global : Dead) {
+    Global->replaceAllUsesWith(PoisonValue::get(Global->getType()));
+    Global->eraseFromParent();
+  }
+}
+
 /// The back end generates no code for a local function that nothing reaches.
 static void eraseDeadLocalFunctions(Module &M) {
   GlobalSet Live;
@@ -129,16 +142,7 @@ static void eraseDeadLocalFunctions(Module &M) {
     }
   }
 
-  SmallVector<Function *> Dead;
-  for (Function &F : M)
-    if (!Live.contains(&F))
-      Dead.push_back(&F);
-  for (Function *F : Dead)
-    F->dropAllReferences();
-  for (Function *F : Dead) {
-    F->removeDeadConstantUsers();
-    F->eraseFromParent();
-  }
+  eraseGlobals(M, [&](GlobalValue &Global) { return !Live.contains(&Global); });
 }
 
 /// The linker finds functions by their symbols, and records refer by name.
@@ -194,15 +198,14 @@ static void applyLimits(Function &F, const PrepareOptions &Opts) {
     setUnlessStated(F, "amdgpu-waves-per-eu", Twine(*Limits.MinWavesPerSimd));
 }
 
-/// The back end may still delete the last call of a local function, and then
+/// The back end may still delete the last use of a local function, and then
 /// omit a function that a record names. Calls from a body that is never emitted
 /// prevent that without taking any address, which would cost registers.
 static void keepLocalFunctions(Module &M) {
   LLVMContext &Context = M.getContext();
   SmallVector<Function *> Locals;
   for (Function &F : M)
-    if (F.hasLocalLinkage() && !F.hasAddressTaken() &&
-        isCallableCC(F.getCallingConv()))
+    if (F.hasLocalLinkage() && isCallableCC(F.getCallingConv()))
       Locals.push_back(&F);
   if (Locals.empty())
     return;
@@ -233,6 +236,10 @@ static Error prepare(Module &M, const PrepareOptions &Opts, bool WithRecords,
   finishInlining(M);
   eraseDeadLocalFunctions(M);
   giveSymbols(M);
+  StringSet<> Unused(from_range, Opts.Unused);
+  eraseGlobals(M, [&](GlobalValue &Global) {
+    return !Unused.empty() && Unused.contains(symbolName(Global));
+  });
   forgetReplaceableBodies(M);
   for (Function &F : M)
     if (!F.isDeclaration())

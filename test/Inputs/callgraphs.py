@@ -1,9 +1,10 @@
 """Links random call graphs, one function an object, and checks every kernel.
 
-usage: callgraphs.py FOLDER FIRST_SEED COUNT TARGET...
+usage: callgraphs.py [--prepare=PLUGIN] FOLDER FIRST_SEED COUNT TARGET...
 
 A target is a processor, with "/64" for wave64. The expected figures are the compiler's own for
 each function, read from its assembly and combined here over the graph that was generated.
+With --prepare, the objects come from the plugin and from `wavefit compile`, not from llc alone.
 """
 
 import os
@@ -156,7 +157,7 @@ def compare(cpu, graph, path):
     return len(kernels)
 
 
-def check(folder, seed, target):
+def check(folder, seed, target, plugin):
     cpu, _, wave = target.partition("/")
     flags = [f"-mcpu={cpu}"] + ([f"-mattr=+wavefrontsize{wave}"] if wave else [])
     rng = random.Random(f"{seed} {target}")
@@ -172,22 +173,33 @@ def check(folder, seed, target):
             file.write(function.text)
         llc = ["llc", "-mtriple=amdgcn-amd-amdhsa", "-stack-size-section", level, *flags]
         function.own = read_own_figures(function.name, run(*llc, stem + ".ll", "-o", "-"))
-        run(*llc, "-filetype=obj", stem + ".ll", "-o", stem + ".o")
+        source = stem + (".bc" if plugin else ".ll")
+        if plugin:
+            opt = ["opt", llc[1], *flags, "-load-pass-plugin", plugin, "-passes=wavefit"]
+            run(*opt, stem + ".ll", "-o", source)
+            run("wavefit", "compile", level, *flags, stem + ".ll", "-o", stem + ".o.exact")
+        run(*llc, "-filetype=obj", source, "-o", stem + ".o")
         objects.append(stem + ".o")
     rng.shuffle(objects)
 
-    linked, plain, patched = (os.path.join(folder, name) for name in ("a.co", "b.co", "c.co"))
+    linked, plain, second = (os.path.join(folder, name) for name in ("a.co", "b.co", "c.co"))
     run("wavefit", "link", *objects, "-o", linked)
-    run("ld.lld", "-shared", *objects, "-o", plain)
-    run("wavefit", "patch", plain, "-o", patched)
-    return compare(cpu, graph, linked) + compare(cpu, graph, patched)
+    if plugin:
+        run("wavefit", "link", *(name + ".exact" for name in objects), "-o", second)
+    else:
+        run("ld.lld", "-shared", *objects, "-o", plain)
+        run("wavefit", "patch", plain, "-o", second)
+    return compare(cpu, graph, linked) + compare(cpu, graph, second)
 
 
-def main(folder, first, count, *targets):
+def main(plugin, folder, first, count, *targets):
     seeds = range(int(first), int(first) + int(count))
-    total = sum(check(folder, seed, target) for seed in seeds for target in targets)
+    total = sum(check(folder, seed, target, plugin) for seed in seeds for target in targets)
     print(f"{total} kernels are sound and tight")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1].startswith("--prepare="):
+        main(sys.argv[1].partition("=")[2], *sys.argv[2:])
+    else:
+        main(None, *sys.argv[1:])

@@ -4,7 +4,7 @@ import struct
 import sys
 from pathlib import Path
 
-FLAGS = "exact kernel alloca cumode tgsplit flat-scratch opaque barriers fixed-lds".split()
+FLAGS = "exact kernel alloca cumode tgsplit flat-scratch opaque barriers fixed-lds may-call".split()
 INPUTS = """dispatch queue dispatch-id implicitarg group-x group-y group-z item-x item-y item-z
             printf hostcall heap multigrid default-queue completion dynamic-lds""".split()
 SECTION_SYMBOL = 3

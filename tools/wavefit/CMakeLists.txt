@@ -2,6 +2,7 @@ add_executable(wavefit
   CheckCommand.cpp
   Command.cpp
   CompileCommand.cpp
+  CompileFlags.cpp
   DiffCommand.cpp
   LinkCommand.cpp
   LinkFlags.cpp

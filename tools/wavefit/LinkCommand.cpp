@@ -1,5 +1,6 @@
 //===- LinkCommand.cpp - wavefit link -------------------------------------===//
 
+#include "CompileFlags.h"
 #include "LinkFlags.h"
 #include "wavefit/Link/Link.h"
 
@@ -23,18 +24,11 @@ static cl::opt<unsigned>
     Threads("j", cl::Prefix, cl::value_desc("N"),
             cl::desc("The threads to use (default: one for each core)"),
             cl::sub(Link), cl::cat(toolCategory()));
-static cl::opt<std::string> Cpu(
-    "mcpu", cl::value_desc("target"),
-    cl::desc("The target, such as gfx942:xnack-, for bitcode that names none"),
+static CompileFlags ForBitcode(Link);
+static cl::opt<std::string> CachePolicy(
+    "cache-policy", cl::value_desc("policy"),
+    cl::desc("When to prune the cache, as lld's --thinlto-cache-policy"),
     cl::sub(Link), cl::cat(toolCategory()));
-static cl::opt<unsigned> WorkgroupSize(
-    "max-workgroup-size", cl::value_desc("N"),
-    cl::desc("Launch bounds for bitcode functions that state none"),
-    cl::sub(Link), cl::cat(toolCategory()));
-static cl::opt<unsigned>
-    Agprs("agprs", cl::value_desc("N"),
-          cl::desc("The AGPRs that every bitcode function may use"),
-          cl::sub(Link), cl::cat(toolCategory()));
 static cl::opt<std::string>
     CacheDirectory("cache-dir", cl::value_desc("folder"),
                    cl::desc("Keep the objects that bitcode compiles to here"),
@@ -73,13 +67,9 @@ static int runLink() {
   Opts.Threads = Threads;
   append_range(Opts.LldArguments,
                concat<std::string>(LldArguments, OtherOptions));
-  if (Cpu.getNumOccurrences())
-    if (Error E = TargetId::parse(Cpu).moveInto(Opts.Target))
-      return finish(std::move(E));
-  if (WorkgroupSize.getNumOccurrences())
-    Opts.MaxWorkgroupSize = WorkgroupSize;
-  if (Agprs.getNumOccurrences())
-    Opts.Agprs = Agprs;
+  if (Error E = ForBitcode.read(Opts))
+    return finish(std::move(E));
+  Opts.CachePolicy = CachePolicy;
   Opts.CacheDirectory = CacheDirectory;
   return finish(link(Opts));
 }

@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <optional>
+#include <vector>
 
 namespace llvm {
 class Module;
@@ -36,6 +37,8 @@ struct PrepareOptions {
   /// For single functions, by symbol in the prepared module, where the two
   /// above are not given.
   llvm::StringMap<FunctionLimits> LimitsOf;
+  /// Definitions to delete, by symbol, because nothing in the link uses them.
+  std::vector<std::string> Unused;
 
   /// Reads the pass's parameters, "max-workgroup-size=N;agprs=N".
   static llvm::Expected<PrepareOptions> parse(llvm::StringRef Parameters);

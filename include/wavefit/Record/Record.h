@@ -105,12 +105,14 @@ struct Record {
     TgSplit = 1 << 4,
     /// Reaches its stack with scratch instructions, not buffer instructions.
     FlatScratch = 1 << 5,
-    /// Holds assembly text that names registers or transfers control, which the
-    /// compiler does not account for. The linker reads the code as well.
+    /// Holds assembly text that may name registers, which the compiler does not
+    /// account for. The linker reads the code as well.
     OpaqueAssembly = 1 << 6,
     NamedBarriers = 1 << 7,
     /// Uses LDS at an address that the compiler, not the linker, chose.
     FixedLds = 1 << 8,
+    /// With OpaqueAssembly: the text may also make calls or take addresses.
+    AssemblyMayCall = 1 << 9,
   };
 
   RecordRef Function = 0;

@@ -1,23 +1,10 @@
 """Compares exact records with the figures that llc prints for the same module."""
 
-import re
-import subprocess
 import sys
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "Inputs"))
+from compiled import own_figures
+from kernels import run
 from records import read_records
-
-KEYS = {
-    "num_vgpr": "vgprs",
-    "num_agpr": "agprs",
-    "numbered_sgpr": "sgprs",
-    "private_seg_size": "frame",
-}
-
-
-def run(*command):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def main(plugin, source, output, *processors):
@@ -29,14 +16,11 @@ def main(plugin, source, output, *processors):
         for level in ["-O0", "-O3"]:
             run("wavefit", "compile", level, prepared, "-o", output)
             records = {record["name"]: record for record in read_records(output)}
-            assembly = run("llc", level, cpu, prepared, "-o", "-")
-            # A function's own use is the first number of the expression.
-            pattern = rf"\.set (?:\.L)?(\S+)\.({'|'.join(KEYS)}), (?:max\()?(\d+)"
-            for name, key, own in re.findall(pattern, assembly):
-                recorded = records[name][KEYS[key]]
-                if recorded != int(own):
-                    print(f"{processor} {level} {name}.{key}: llc {own}, record {recorded}")
-                compared += 1
+            for name, figures in own_figures(run("llc", level, cpu, prepared, "-o", "-")).items():
+                for key, own in figures.items():
+                    if records[name][key] != own:
+                        print(f"{processor} {level} {name}: llc {key}={own}, record {records[name]}")
+                    compared += 1
     print(f"compared {compared} figures")
 
 
