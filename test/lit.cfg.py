@@ -1,9 +1,11 @@
 import os
 import shutil
+import sys
 
 import lit.formats
 
 config.name = "wavefit"
+config.python = sys.executable
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".test"]
 config.excludes = ["Inputs"]

@@ -69,8 +69,8 @@ def check(folder, cpu, features):
     modules = {"k": KERNEL + "declare hidden void @f()", "f": callee, "whole": callee + KERNEL}
     for name, text in modules.items():
         if cpu.startswith("gfx7") and name != "whole":
-            # LLVM cannot disassemble these, so they need records.
-            (folder / f"{name}.ll").write_text(text)
+            # LLVM cannot disassemble these, so they need records, and no assembly text.
+            (folder / f"{name}.ll").write_text(re.sub(r'sideeffect "[^"]*"', 'sideeffect ""', text))
             run("wavefit", "compile", f"--mcpu={cpu}", f"{name}.ll", "-o", f"{name}.o", cwd=folder)
         else:
             run(*llc, "-o", folder / f"{name}.o", input=text.encode())
