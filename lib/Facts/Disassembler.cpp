@@ -307,6 +307,10 @@ DecodedInst McDisassembler::decode(StringRef Bytes) {
 
   Operand *Sources = Result.Operands + Result.NumResults;
   unsigned First = Result.Op == Operation::MoveAndSecond;
+  if (Info.HasShortImmediate)
+    for (Operand &Op : MutableArrayRef(Result.Operands, Result.NumOperands))
+      if (Op.Kind == Operand::Immediate)
+        Op.Value = int16_t(Op.Value);
   if (Info.IsReversed)
     std::swap(Sources[First], Sources[First + 1]);
   if (Info.AccessBytes)

@@ -162,6 +162,7 @@ OpcodeInfo wavefit::describeOpcode(StringRef Name) {
   } else if (Found != std::end(Table)) {
     if (IsPlain)
       Info = {Found->Op, Found->Traits, Found->IsReversed};
+    Info.HasShortImmediate = Stem.ends_with("K_I32");
   } else if (Stem.starts_with("S_CBRANCH_") ||
              Stem.starts_with("S_SUBVECTOR_LOOP")) {
     Info = {O::BranchIf, Branches};

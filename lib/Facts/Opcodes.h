@@ -26,6 +26,8 @@ struct OpcodeInfo {
   bool IsStore = false;
   /// A barrier operation whose immediate, if positive, is a named barrier.
   bool MayNameBarrier = false;
+  /// Its immediate is a signed 16-bit number, which LLVM decodes as unsigned.
+  bool HasShortImmediate = false;
 };
 
 /// \p Name is as MCInstrInfo has it, such as "S_ADD_U32_gfx12".

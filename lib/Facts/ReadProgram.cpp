@@ -50,6 +50,8 @@ private:
   const ReadOptions &Opts;
   Program &Prog;
   FunctionTable Functions;
+  /// That of the kernels; flat if any is, which makes frames no smaller.
+  ScratchMode LikelyScratch = ScratchMode::Unknown;
   StringMap<VariableId> Variables;
   std::vector<FunctionId> FirstUsers; ///< By variable.
   /// The smaller of the kernels' wave sizes, which makes frames the larger.
@@ -109,6 +111,8 @@ Error ProgramReader::addKernel(const DeclaredKernel &Declared, unsigned Index) {
   if (!Proc.has(Family::ArchitectedFlatScratch))
     F.Conv.Scratch =
         Desc.hasScratchBuffer() ? ScratchMode::Buffer : ScratchMode::Flat;
+  if (LikelyScratch != ScratchMode::Flat)
+    LikelyScratch = F.Conv.Scratch;
   if (!LikelyWaveSize || F.Conv.WaveSize < LikelyWaveSize)
     LikelyWaveSize = F.Conv.WaveSize;
   return Error::success();
@@ -212,6 +216,7 @@ ScanRequest ProgramReader::requestFor(FunctionId Id) {
                      : LikelyWaveSize          ? LikelyWaveSize
                                                : Proc.defaultWaveSize();
   Request.Scratch = F.Conv.Scratch;
+  Request.LikelyScratch = LikelyScratch;
   Request.ChecksLds = !Known.Rec && !Known.Info;
   return Request;
 }

@@ -108,6 +108,8 @@ static void deriveFrame(const Processor &Proc, const ScanRequest &Request,
     Result.Scratch = Found.Scratch;
   ScratchMode Mode = Request.Scratch == ScratchMode::Unknown ? Result.Scratch
                                                              : Request.Scratch;
+  if (Mode == ScratchMode::Unknown)
+    Mode = Request.LikelyScratch;
   int64_t Top = Found.StackTop.value_or(0);
   Result.ReservedBytes =
       divideCeil(uint64_t(Top), Mode == ScratchMode::Buffer ? WaveSize : 1);

@@ -17,6 +17,8 @@ struct ScanRequest {
   /// If not, the wave size is a default, and the code may show another.
   bool IsWaveSizeCertain = false;
   ScratchMode Scratch = ScratchMode::Unknown;
+  /// For code that shows no mode: it reaches its frame by generic pointers.
+  ScratchMode LikelyScratch = ScratchMode::Unknown;
   /// Whether to look for LDS addresses that the compiler chose.
   bool ChecksLds = true;
 };
