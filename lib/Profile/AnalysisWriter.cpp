@@ -3,7 +3,6 @@
 #include "AnalysisWriter.h"
 #include "wavefit/Profile/Metrics.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/xxhash.h"
@@ -12,34 +11,37 @@ using namespace llvm;
 using namespace wavefit;
 using namespace wavefit::prof;
 
-/// Identifies what was measured, however the files were saved.
+static uint64_t hashWords(std::initializer_list<std::optional<int64_t>> Words) {
+  SmallVector<support::ulittle64_t, 16> Bytes;
+  for (std::optional<int64_t> Word : Words)
+    Bytes.emplace_back(Word.value_or(-1));
+  return xxh3_64bits(StringRef(reinterpret_cast<const char *>(Bytes.data()),
+                               Bytes.size() * sizeof(uint64_t)));
+}
+
+static std::vector<uint64_t> hashNames(const NameIndex &Names) {
+  std::vector<uint64_t> Hashes;
+  for (uint32_t I = 0; I != Names.size(); ++I)
+    Hashes.push_back(xxh3_64bits(Names[I]));
+  return Hashes;
+}
+
+/// Identifies what was measured. It is made of sums, so that the order of rows
+/// and columns does not count.
 static std::string digestOf(const Workload &W) {
-  BLAKE3 Hash;
-  std::vector<support::ulittle64_t> Words;
-  auto Add = [&](uint64_t Word) { Words.emplace_back(Word); };
-  auto Flush = [&] {
-    Hash.update(StringRef(reinterpret_cast<const char *>(Words.data()),
-                          Words.size() * sizeof(Words[0])));
-    Words.clear();
-  };
-  for (const NameIndex *Names : {&W.Kernels, &W.Counters})
-    for (uint32_t I = 0; I != Names->size(); ++I)
-      Add(xxh3_64bits((*Names)[I]));
+  std::vector<uint64_t> Kernels = hashNames(W.Kernels),
+                        Counters = hashNames(W.Counters);
+  uint64_t Digest = 0;
   for (const Dispatch &D : W.Dispatches) {
-    const Launch &L = D.Shape;
-    for (std::optional<int64_t> Figure :
-         std::initializer_list<std::optional<int64_t>>{
-             D.Kernel, D.Id, D.Gpu, D.StartNs, D.EndNs, L.GridSize,
-             L.WorkgroupSize, L.LdsBytes, L.ScratchBytes, L.Vgprs, L.Agprs,
-             L.Sgprs, D.Counters.size()})
-      Add(Figure.value_or(-1));
+    uint64_t Counted = 0;
     for (auto [Index, Value] : D.Counters)
-      Add(Index), Add(bit_cast<uint64_t>(Value));
-    if (Words.size() > 8192)
-      Flush();
+      Counted += hashWords({Counters[Index], bit_cast<int64_t>(Value)});
+    const Launch &L = D.Shape;
+    Digest += hashWords({Kernels[D.Kernel], D.Id, D.Gpu, D.StartNs, D.EndNs,
+                         L.GridSize, L.WorkgroupSize, L.LdsBytes,
+                         L.ScratchBytes, L.Vgprs, L.Agprs, L.Sgprs, Counted});
   }
-  Flush();
-  return toHex(Hash.final<16>(), /*LowerCase=*/true);
+  return utohexstr(Digest, /*LowerCase=*/true, /*Width=*/16);
 }
 
 static std::optional<StringRef> orNull(StringRef Text) {

@@ -13,15 +13,15 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
-
 using namespace llvm;
 using namespace wavefit;
 using namespace wavefit::prof;
 
 static const StringRef KernelNames[] = {"Kernel_Name", "KernelName"};
 static const StringRef IdNames[] = {"Dispatch_Id", "Index"};
-static const StringRef StartNames[] = {"Start_Timestamp", "BeginNs"};
-static const StringRef EndNames[] = {"End_Timestamp", "EndNs"};
+static const StringRef StartNames[] = {"Start_Timestamp", "BeginNs",
+                                       "Begin_Ns"};
+static const StringRef EndNames[] = {"End_Timestamp", "EndNs", "End_Ns"};
 static const StringRef HeaderMarks[] = {
     "Kernel_Name",     "KernelName",      "Dispatch_Id",   "Index",
     "Start_Timestamp", "BeginNs",         "End_Timestamp", "EndNs",
@@ -29,10 +29,11 @@ static const StringRef HeaderMarks[] = {
 
 /// Columns that are neither counters nor of use here, in their folded form.
 static constexpr StringLiteral Bookkeeping[] = {
-    "kind",       "queue_id",   "queue_index", "stream_id",  "pid",
-    "tid",        "process_id", "thread_id",   "kernel_id",  "correlation_id",
-    "sig",        "obj",        "xcc_index",   "dispatchns", "completens",
-    "durationns", "duration",   "guid",        "fbar",       "node"};
+    "kind",       "queue_id",   "queue_index", "stream_id",   "pid",
+    "tid",        "process_id", "thread_id",   "kernel_id",   "correlation_id",
+    "sig",        "obj",        "xcc_index",   "dispatchns",  "completens",
+    "durationns", "duration",   "dispatch_ns", "complete_ns", "duration_ns",
+    "guid",       "fbar",       "node"};
 
 namespace {
 
@@ -94,15 +95,15 @@ private:
 
 } // namespace
 
-/// Restores AMD's spelling of a name whose letters were all put in one case.
+/// Restores AMD's spelling of a name that was put in one case, or into words.
 static std::string spellCounter(StringRef Name) {
-  if (any_of(Name, isLower) && any_of(Name, isUpper))
+  if (!Name.contains(' ') && any_of(Name, isLower) && any_of(Name, isUpper))
     return Name.str();
-  auto [Stem, Suffix] = Name.rsplit('_');
-  std::string Reduction = Suffix.lower();
-  if (is_contained({"sum", "avr", "min", "max"}, Reduction))
-    return Stem.upper() + "_" + Reduction;
-  return Name.upper();
+  std::string Folded = foldColumnName(Name);
+  auto [Stem, Suffix] = StringRef(Folded).rsplit('_');
+  if (is_contained({"sum", "avr", "min", "max"}, Suffix))
+    return Stem.upper() + "_" + Suffix.str();
+  return StringRef(Folded).upper();
 }
 
 Column DispatchParser::take(ArrayRef<StringRef> Names, bool IsRequired) {

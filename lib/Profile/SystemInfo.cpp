@@ -33,7 +33,9 @@ Error prof::parseSysInfo(MemoryBufferRef Text, Workload &W) {
       readFirstRow(Text, {"gpu_arch", "gpu_soc", "workload_name", "command"});
   if (!Csv)
     return Csv.takeError();
-  W.System.Arch = Csv->text(Csv->find({"gpu_arch", "gpu_soc"})).lower();
+  if (StringRef Arch = Csv->text(Csv->find({"gpu_arch", "gpu_soc"}));
+      !Arch.empty())
+    W.System.Arch = Arch.lower();
   if (std::optional<Number> Xcds = Csv->number(Csv->find({"num_xcd"})))
     W.System.NumXcds = Xcds->Value;
 

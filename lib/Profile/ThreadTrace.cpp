@@ -320,6 +320,8 @@ template <typename T> static void sortByTime(std::vector<T> &Events) {
 }
 
 bool TraceParser::parse(const std::string &Text, size_t Length) {
+  if (!StringRef(Text).ltrim().starts_with("{"))
+    return fail("the file is not a JSON object");
   ondemand::parser Parser;
   ondemand::document Document;
   if (!check(Parser.iterate(Text.data(), Length, Text.size()).get(Document),

@@ -105,7 +105,10 @@ same(vcopy["MI100"].metric("Instructions per wavefront", "Avg"), 24)
 same(vcopy["MI300X_A1"].metric("Instructions per wavefront", "Avg"), 20)
 same(vcopy["MI300X_A1"].row("SELECT total_flops FROM compute_roofline_data"), (None,))
 same(vcopy["MI100"].row("SELECT * FROM compute_roofline_data"), None)
-same((vcopy["MI350"].metric("VGPRs", "Max"), vcopy["MI350"].shown["kernels"][0]["vgpr_count"]), (4, 8))
+same(
+    (vcopy["MI350"].metric("VGPRs", "Max"), vcopy["MI350"].shown["kernels"][0]["vgpr_count"]),
+    (4, 8),
+)
 for run in [*vcopy.values(), runs["rocprofv3/2025/counter_collection.csv"]]:
     same((run.metric("SQ_WAVES", "Min", "min"), run.metric("SQ_WAVES", "Max")), (16384, 16384))
 
