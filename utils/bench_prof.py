@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Measures wavefit-prof at two sizes, and the OpenMP recorder's cost per event."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOL = ROOT / "build/bin/wavefit-prof"
+RECORDER = ROOT / "build/lib/libwavefit-ompt.so"
+Command = list[str | Path]
+
+
+def measure(command: Command, runs: int, fresh: str | None = None) -> tuple[float, float]:
+    """Returns the least wall time in seconds, and the peak memory in MB."""
+    times = []
+    for _ in range(runs):
+        if fresh:
+            Path(fresh).unlink(missing_ok=True)
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append(time.perf_counter() - start)
+        if status:
+            raise SystemExit(f"failed: {command}")
+    return min(times), usage.ru_maxrss / 1024
+
+
+def write_thread_trace(events: int) -> None:
+    """Four engines, each with 256 slots that are filled and emptied in turn."""
+    with open("occupancy.json", "w") as file:
+        file.write("{")
+        for engine in range(4):
+            file.write(f'"{engine}":[')
+            file.writelines(
+                f"{',' * (i > 0)}[{i * 4 + engine},"
+                f"{i & 7},{i >> 3 & 3},{i >> 5 & 7},{~i >> 8 & 1},1]"
+                for i in range(events // 2048 * 512)
+            )
+            file.write("],")
+        file.write('"dispatches":{"1":"k"},"version":"3.0.0"}')
+
+
+def write_profile(name: str, rows: int, counters: int) -> None:
+    """A kernel trace, or with counters a long counter file. 100 dispatches share a kernel."""
+    dispatches = rows // max(counters, 1)
+    with open(name, "w") as file:
+        file.write("Dispatch_Id,Agent_Id,Kernel_Name,Grid_Size,Workgroup_Size,LDS_Block_Size,")
+        file.write("VGPR_Count,Accum_VGPR_Count,SGPR_Count,Start_Timestamp,End_Timestamp")
+        file.write(",Counter_Name,Counter_Value\n" if counters else "\n")
+        for i in range(dispatches):
+            start = 10**15 + i * 10**5
+            row = f'{i},"Agent 1","void k<{i % (dispatches // 100)}>(float*, int)",65536,256,0,'
+            row += f"96,0,32,{start},{start + 1000 + i * 7919 % 9973}"
+            tails = [f',"SQ_C{c}X",{i + c}.000000\n' for c in range(counters)] or ["\n"]
+            file.writelines(row + tail for tail in tails)
+
+
+def compile_c(source: str, output: str, *flags: str) -> None:
+    libraries = subprocess.check_output(["llvm-config-22", "--libdir"], text=True).strip()
+    command = ["clang-22", "-O2", "-fopenmp", f"-Wl,-rpath,{libraries}", *flags]
+    subprocess.check_call([*command, ROOT / "utils/prof" / source, "-o", output])
+
+
+def commands(scale: int, runs: int) -> dict[str, tuple[float, float]]:
+    def run(line: str, fresh: str | None = None) -> tuple[float, float]:
+        return measure([TOOL, *line.split()], runs, fresh)
+
+    write_thread_trace(10**6 * scale)
+    write_profile("trace.csv", 10**5 * scale, 0)
+    write_profile("long.csv", 2 * 10**5 * scale, 20)
+    return {
+        "timeline, 1M events": run("timeline . -o out --vgprs=96 --sgprs=32"),
+        "import, 200k counter rows": run("import long.csv -o b.db --arch=gfx942", "b.db"),
+        "import, 100k dispatches": run("import trace.csv -o a.db --arch=gfx942", "a.db"),
+        "show, the same": run("show a.db"),
+        "compare, the same": run("compare a.db 1 1"),
+        "record, 200k callbacks": run(
+            f"record -o r.db -- ./events regions {2 * 10**5 * scale} 1 save"
+        ),
+        "trace, the same": run("trace r.db -o r.pftrace"),
+    }
+
+
+def scaling(runs: int) -> None:
+    small, large = commands(1, runs), commands(10, runs)
+    print("| Command, usual size | Usual | Ten times | Ratio |\n|---|---|---|---|")
+    for name, (seconds, memory) in small.items():
+        more_seconds, more_memory = large[name]
+        cells = f"{seconds:.2f} s, {memory:.0f} MB | {more_seconds:.2f} s, {more_memory:.0f} MB"
+        print(f"| {name} | {cells} | {more_seconds / seconds:.1f} |")
+
+
+def overhead(runs: int) -> None:
+    compile_c("empty_tool.c", "empty.so", "-shared", "-fPIC")
+    setups = [("./empty.so", ""), (str(RECORDER), ""), (str(RECORDER), "boottime")]
+    print("| Loop | Empty callback | Recorder | Added | Added with `boottime` |")
+    print("|---|---|---|---|---|")
+    for loop, threads in [("locks", 1), ("regions", 1), ("regions", 2)]:
+        samples: list[list[float]] = [[] for _ in setups]
+        for _ in range(runs * 3):
+            for (tool, clock), found in zip(setups, samples, strict=True):
+                env = os.environ | {"OMP_TOOL_LIBRARIES": tool, "WAVEFIT_OMPT_CLOCK": clock}
+                command = ["./events", loop, "3000000", str(threads)]
+                found.append(float(subprocess.check_output(command, env=env)))
+        empty, full, slow = (min(found) for found in samples)
+        cells = " | ".join(f"{ns:.0f} ns" for ns in [empty, full, full - empty, slow - empty])
+        print(f"| {loop}, {threads} thread{'s' * (threads > 1)} | {cells} |")
+
+
+def main() -> None:
+    parts: dict[str, Callable[[int], None]] = {"overhead": overhead, "scaling": scaling}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        compile_c("events.c", "events")
+        parts[args.part](args.runs)
+
+
+if __name__ == "__main__":
+    main()
