@@ -15,6 +15,8 @@ if [ -z "${WAVEFIT_IN_NAMESPACE-}" ]; then
 fi
 hostname localhost
 ip link set lo up
+# getaddrinfo, as Slurm calls it, finds no IPv4 while 127.0.0.1 is the only address.
+ip address add 127.0.0.2/8 dev lo
 
 work=$(mktemp -d)
 daemons=()
@@ -51,7 +53,8 @@ PartitionName=build Nodes=localhost Default=YES State=UP
 END
 
 wait_until() {
-  for _ in $(seq 100); do
+  local deadline=$((SECONDS + 20))
+  while [ $SECONDS -lt $deadline ]; do
     "$@" && return
     sleep 0.3
   done
@@ -59,7 +62,7 @@ wait_until() {
   echo "error: the cluster did not come up" >&2
   exit 1
 }
-is_idle() { [ "$(sinfo --noheader --format=%t 2>/dev/null)" = idle ]; }
+is_idle() { [ "$(timeout 3 sinfo --noheader --format=%t 2>/dev/null)" = idle ]; }
 
 mungekey --create --keyfile="$work/munge.key"
 munged --foreground --key-file="$work/munge.key" --socket="$work/munge.socket" \
