@@ -45,9 +45,7 @@ uint32_t IrSummarizer::indexOf(const GlobalValue &Global) {
   auto [It, IsNew] = Indices.try_emplace(&Global, Symbols.size());
   if (!IsNew)
     return It->second;
-  // Outside OpenMP, the back end turns printf into a call of the library.
-  if (Global.getName() == "printf" && Global.isDeclaration() &&
-      !Global.getParent()->getModuleFlag("openmp"))
+  if (isLoweredPrintf(Global))
     return addNamed("__printf_alloc", 0);
   // An object has no symbols for LDS or for LLVM's own lists.
   bool IsLocal = Global.hasLocalLinkage() || Global.hasAppendingLinkage() ||

@@ -95,7 +95,8 @@ static Expected<std::string> changeArguments(StringRef Encoded, uint32_t Old,
            (IsV4 ? "hidden_global_offset_x" : "hidden_block_count_x");
   });
   if (First == Arguments.end()) {
-    if (New & ~Old)
+    // Code that uses dynamic LDS need not read its size.
+    if (New & ~Old & ~InputDynamicLdsSize)
       return makeError("was compiled without hidden arguments, but a function "
                        "that it calls needs them\ncompile the kernel again "
                        "against the callee that is linked");

@@ -171,6 +171,16 @@ bool wavefit::isConstantTable(const GlobalVariable &Variable) {
   return Variable.isConstant() && !Variable.isExternallyInitialized();
 }
 
+bool wavefit::isLoweredPrintf(const GlobalValue &Callee) {
+  return Callee.getName() == "printf" && Callee.isDeclaration() &&
+         !Callee.getParent()->getModuleFlag("openmp") &&
+         all_of(Callee.users(), [&](const User *U) {
+           const auto *Call = dyn_cast<CallInst>(U);
+           return Call && Call->getCalledOperand() == &Callee &&
+                  !Call->isNoBuiltin();
+         });
+}
+
 std::string wavefit::symbolName(const GlobalValue &Value) {
   std::string Name;
   raw_string_ostream OS(Name);

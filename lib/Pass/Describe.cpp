@@ -113,9 +113,8 @@ static void describeConvention(StringRef Features, const Processor &Proc,
 
 static void describeCalls(const Function &F, NamedRecord &R) {
   Calls Found = collectCalls(F);
-  // The back end turns OpenCL's printf into other calls.
   for (const GlobalValue *Callee : Found.Callees)
-    if (Callee->getName() != "printf" || !Callee->isDeclaration())
+    if (!isLoweredPrintf(*Callee))
       R.Callees.push_back(R.refer(symbolName(*Callee)));
   for (auto [Table, TypeId] : Found.Tables) {
     uint64_t Bytes = 0;

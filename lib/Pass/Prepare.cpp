@@ -219,7 +219,7 @@ static void keepLocalFunctions(Module &M) {
   for (Function *F : Locals) {
     SmallVector<Value *> Arguments;
     for (Type *Parameter : F->getFunctionType()->params())
-      Arguments.push_back(Constant::getNullValue(Parameter));
+      Arguments.push_back(PoisonValue::get(Parameter));
     CallInst *Call = CallInst::Create(F, Arguments, "", Block);
     Call->setCallingConv(F->getCallingConv());
     Call->addFnAttr(Attribute::NoInline);

@@ -45,6 +45,9 @@ uint32_t typeIdOf(const llvm::FunctionType &Type, const llvm::DataLayout &DL);
 /// Whether nothing, the host included, can change what \p Variable holds.
 bool isConstantTable(const llvm::GlobalVariable &Variable);
 
+/// Whether the back end turns the calls of \p Callee into __printf_alloc.
+bool isLoweredPrintf(const llvm::GlobalValue &Callee);
+
 /// The name that \p Value has in the object file.
 std::string symbolName(const llvm::GlobalValue &Value);
 
