@@ -14,6 +14,7 @@ add_wavefit_library(Facts
   Scan.cpp
   Sections.cpp
   Settle.cpp
+  Shapes.cpp
   Value.cpp
 
   DEPENDS Object Record Support Target

@@ -1,7 +1,6 @@
 //===- Decoder.cpp - A cache in front of the disassembler -----------------===//
 
 #include "Decoder.h"
-#include <map>
 #include <optional>
 
 using namespace llvm;
@@ -11,27 +10,18 @@ using namespace wavefit;
 static constexpr unsigned InitialBits = 12;
 static constexpr size_t MaxEntries = 60000;
 
-Decoder *Decoder::get(const Processor &Proc, unsigned WaveSize) {
-  thread_local std::map<std::pair<const Processor *, unsigned>,
-                        std::unique_ptr<Decoder>>
-      Decoders;
-  auto [It, IsNew] = Decoders.try_emplace({&Proc, WaveSize});
-  if (IsNew)
-    if (auto Source = Disassembler::create(Proc, WaveSize))
-      It->second = std::make_unique<Decoder>(std::move(Source));
-  return It->second.get();
-}
-
 Decoder::Decoder(std::unique_ptr<Disassembler> Source)
     : Source(std::move(Source)), Details(1) {
   resize(InitialBits);
 }
 
-void Decoder::trim() {
+bool Decoder::trim() {
   if (Details.size() <= MaxEntries)
-    return;
+    return false;
   Details.resize(1);
   Slots.assign(Slots.size(), Entry());
+  NumEntries = 0;
+  return true;
 }
 
 void Decoder::resize(unsigned Bits) {
@@ -50,8 +40,8 @@ Decoder::Entry &Decoder::find(uint64_t Key, uint32_t Parent) {
       return Slots[I];
 }
 
-const Decoder::Entry &Decoder::decodeSlowly(StringRef Bytes) {
-  if (Details.size() * 2 >= Slots.size())
+const Decoder::Entry &Decoder::decode(StringRef Bytes) {
+  if (NumEntries * 2 >= Slots.size())
     resize(64 - Shift + 1);
 
   std::optional<DecodedInst> Decoded;
@@ -72,6 +62,7 @@ const Decoder::Entry &Decoder::decodeSlowly(StringRef Bytes) {
       Slot = {Key, Parent, uint32_t(Details.size()),
               IsWhole ? Decoded->Size : Footprint()};
       Details.push_back(*Decoded);
+      ++NumEntries;
     }
     if (Slot.Size.Bytes > Bytes.size())
       break;

@@ -16,9 +16,6 @@ namespace wavefit {
 
 class Decoder {
 public:
-  /// This thread's decoder, or null if LLVM cannot disassemble for \p Proc.
-  static Decoder *get(const Processor &Proc, unsigned WaveSize);
-
   explicit Decoder(std::unique_ptr<Disassembler> Source);
 
   struct Entry {
@@ -31,26 +28,21 @@ public:
     Footprint Size;
   };
 
-  /// Describes the instruction at \p At, with \p Left >= 4 bytes available. The
-  /// result is good until the next call.
-  const Entry &decode(const char *At, size_t Left) {
-    using namespace llvm::support::endian;
-    if (Left >= 8) {
-      uint64_t Key = read64le(At);
-      // Written so that it compiles without a branch, which would mispredict.
-      Key &= ~uint64_t(0) >> (isLong(Key) ? 0 : 32);
-      const Entry &Slot = Slots[slotOf(Key, 0)];
-      if (Slot.Key == Key && !Slot.Parent && size_t(Slot.Size.Bytes - 1) < Left)
-        return Slot;
-    }
-    return decodeSlowly({At, Left});
+  /// Describes the instruction that starts \p Bytes, which holds at least four.
+  /// The result is good until the next call.
+  const Entry &decode(llvm::StringRef Bytes);
+
+  /// Gives an Id to an instruction that was decoded elsewhere.
+  uint32_t remember(const DecodedInst &Inst) {
+    Details.push_back(Inst);
+    return Details.size() - 1;
   }
 
   /// Good until the next decode.
   const DecodedInst &instruction(uint32_t Id) const { return Details[Id]; }
 
-  /// Bounds the memory in use. Ids from before the call are void after it.
-  void trim();
+  /// Bounds the memory in use. If it returns true, all earlier Ids are void.
+  bool trim();
 
   Disassembler &disassembler() { return *Source; }
 
@@ -60,12 +52,12 @@ private:
   size_t slotOf(uint64_t Key, uint32_t Parent) const {
     return ((Key + Parent * 0x1234567800000001u) * 0x9e3779b97f4a7c15) >> Shift;
   }
-  const Entry &decodeSlowly(llvm::StringRef Bytes);
   Entry &find(uint64_t Key, uint32_t Parent);
   void resize(unsigned Bits);
 
   std::unique_ptr<Disassembler> Source;
   std::vector<Entry> Slots;
+  size_t NumEntries = 0;
   unsigned Shift = 0;
   std::vector<DecodedInst> Details;
   Entry Uncached;

@@ -21,7 +21,6 @@
 using namespace llvm;
 using namespace wavefit;
 
-static constexpr unsigned MaxInstructionBytes = 20;
 static constexpr int64_t AbortTrapId = 2;
 
 namespace {
@@ -52,6 +51,7 @@ private:
   std::unique_ptr<MCInstrInfo> Instructions;
   MCContext Context;
   std::unique_ptr<MCDisassembler> Mc;
+  raw_null_ostream Comments;
   DenseMap<unsigned, OpcodeInfo> Opcodes;
   DenseMap<unsigned, RegisterInfo> Registers;
 };
@@ -116,14 +116,14 @@ static bool isBarrierWithLiteral(uint32_t Word) {
 // a table on several encodings that no compiler writes.
 unsigned McDisassembler::disassemble(StringRef Bytes, MCInst &Inst) {
   // The commonest of them is an end where a literal should begin.
-  uint8_t Padded[MaxInstructionBytes] = {};
-  copy(Bytes.take_front(MaxInstructionBytes), Padded);
+  uint8_t Padded[MaxBytes] = {};
+  copy(Bytes.take_front(MaxBytes), Padded);
   if (isBarrierWithLiteral(support::endian::read32le(Padded)))
     return 0;
   uint64_t Size = 0;
   MCDisassembler::DecodeStatus Status = MCDisassembler::Fail;
   CrashRecoveryContext().RunSafely(
-      [&] { Status = Mc->getInstruction(Inst, Size, Padded, 0, nulls()); });
+      [&] { Status = Mc->getInstruction(Inst, Size, Padded, 0, Comments); });
   if (Status == MCDisassembler::Fail || !Size || Size % 4 ||
       Size > Bytes.size() ||
       any_of(Inst, [](const MCOperand &Op) { return !Op.isValid(); }))
@@ -156,7 +156,7 @@ unsigned McDisassembler::findLiteral(StringRef Bytes, const MCInst &Inst,
       }))
     return 0;
 
-  SmallString<MaxInstructionBytes> Changed(Bytes);
+  SmallString<MaxBytes> Changed(Bytes);
   for (char &Byte : MutableArrayRef<char>(Changed).drop_front(Fixed))
     Byte = ~Byte;
   MCInst Other;
@@ -185,7 +185,7 @@ Operand McDisassembler::readRegister(MCRegister Reg, bool IsResult,
   Footprint &Size = Result.Size;
   Size.Traits |= Info.Traits;
   uint16_t End = Info.First + Info.Count;
-  uint64_t Mask = rotl(maskTrailingOnes<uint64_t>(Info.Count), Info.First % 64);
+  uint64_t Mask = registerMask(Info.First, Info.Count);
   switch (Info.File) {
   case RegisterInfo::Sgpr:
     Size.Sgprs = std::max<uint8_t>(Size.Sgprs, End);
@@ -286,7 +286,7 @@ static void describeAccess(const MCInst &Inst, const OpcodeInfo &Info,
 DecodedInst McDisassembler::decode(StringRef Bytes) {
   DecodedInst Result;
   MCInst Inst;
-  Bytes = Bytes.take_front(MaxInstructionBytes);
+  Bytes = Bytes.take_front(MaxBytes);
   unsigned Size = disassemble(Bytes, Inst);
   if (!Size) {
     Result.Op = Operation::Invalid;
@@ -340,7 +340,7 @@ unsigned McDisassembler::countBankedVgprs(StringRef Code) {
   unsigned Count = 0;
   for (size_t At = 0; At + 4 <= Code.size();) {
     MCInst Inst;
-    unsigned Size = disassemble(Code.substr(At, MaxInstructionBytes), Inst);
+    unsigned Size = disassemble(Code.substr(At, MaxBytes), Inst);
     if (Size) {
       SmallString<128> Text;
       raw_svector_ostream OS(Text);

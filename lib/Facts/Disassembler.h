@@ -12,6 +12,8 @@ namespace wavefit {
 /// LLVM's disassembler for one processor and wave size, for use by one thread.
 class Disassembler {
 public:
+  static constexpr unsigned MaxBytes = 20;
+
   /// Returns null if LLVM cannot disassemble for \p Proc.
   static std::unique_ptr<Disassembler> create(const Processor &Proc,
                                               unsigned WaveSize);

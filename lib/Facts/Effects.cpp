@@ -300,7 +300,7 @@ void Effects::noteStackPointer() {
 std::optional<uint64_t> Effects::apply(size_t Line, RegisterState &State) {
   Current = Line;
   Regs = &State;
-  const DecodedInst &Inst = Code[Line];
+  const DecodedInst Inst = Code.exact(Line);
   Value Next = {Value::Pc, int64_t(Code.addressAfter(Line))};
   switch (Inst.Op) {
   case Operation::GetPc:

@@ -59,12 +59,16 @@ public:
 
   RegisterState entryState() const;
 
-  /// Whether \p Inst can be passed over.
-  bool isIdle(const DecodedInst &Inst, const RegisterState &State) const {
-    if (Opts.IsThorough || Inst.Op == Operation::SetPc)
+  /// Whether line \p Line can be passed over.
+  bool isIdle(size_t Line, const RegisterState &State) const {
+    const DecodedInst &Inst = Code[Line];
+    if (Opts.IsThorough
+            ? Inst.Op != Operation::Other || (Inst.Size.Traits & WritesExec)
+            : Inst.Op == Operation::SetPc)
       return false;
     return !(Inst.Size.Traits & (UsesPc | NamesStackPointer)) &&
-           !State.mayConcern(Inst);
+           !(Inst.SgprMask & State.sgprMask()) &&
+           !(State.vgprMask() && (State.vgprMask() & Code.vgprMask(Line)));
   }
 
   /// Applies line \p Line. Returns the target if it jumps to a known address.

@@ -89,10 +89,10 @@ void Flow::jump(size_t From, uint64_t Target, const RegisterState &State) {
 void Flow::runBlock(uint32_t Index) {
   RegisterState State = *Blocks[Index].Entry;
   for (size_t Line = Blocks[Index].First;; ++Line) {
-    const DecodedInst &Inst = Code[Line];
     std::optional<uint64_t> Target;
-    if (!Rules.isIdle(Inst, State))
+    if (!Rules.isIdle(Line, State))
       Target = Rules.apply(Line, State);
+    const DecodedInst &Inst = Code[Line];
     bool IsLast = Line + 1 == Code.size();
     if (Inst.Op == Operation::Other && !IsLast && BlockOf[Line + 1] == None)
       continue;

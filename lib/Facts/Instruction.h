@@ -3,6 +3,8 @@
 #ifndef WAVEFIT_LIB_FACTS_INSTRUCTION_H
 #define WAVEFIT_LIB_FACTS_INSTRUCTION_H
 
+#include "llvm/ADT/bit.h"
+#include <algorithm>
 #include <cstdint>
 
 namespace wavefit {
@@ -105,13 +107,25 @@ struct Footprint {
   uint16_t Traits = 0;
   uint8_t Sgprs = 0;
   uint8_t Bytes = 0;
+
+  void include(const Footprint &Other) {
+    Vgprs = std::max(Vgprs, Other.Vgprs);
+    Agprs = std::max(Agprs, Other.Agprs);
+    Sgprs = std::max(Sgprs, Other.Sgprs);
+    Traits |= Other.Traits;
+  }
 };
+
+/// Bit N % 64 is set for each register N of a tuple.
+inline uint64_t registerMask(unsigned First, unsigned Count) {
+  return llvm::rotl((uint64_t(1) << Count) - 1, First % 64);
+}
 
 /// The rest, which is read only where values must be followed.
 struct DecodedInst {
   static constexpr unsigned MaxOperands = 8;
 
-  /// Bit N % 64 is set for each register N that it names.
+  /// As registerMask, for all that it names.
   uint64_t SgprMask = 0;
   uint64_t VgprMask = 0;
   Footprint Size;
@@ -126,6 +140,8 @@ struct DecodedInst {
   /// Results, then sources. A memory access lists its addresses last, from
   /// FirstAddress on.
   uint8_t FirstAddress = 0;
+  /// If it stands for a shape: the registers that each VGPR field names.
+  uint8_t FieldWidths[4] = {};
   Operand Operands[MaxOperands];
 
   const Operand &source(unsigned I) const { return Operands[NumResults + I]; }

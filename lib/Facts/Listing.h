@@ -3,23 +3,28 @@
 #ifndef WAVEFIT_LIB_FACTS_LISTING_H
 #define WAVEFIT_LIB_FACTS_LISTING_H
 
-#include "Decoder.h"
+#include "Shapes.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace wavefit {
 
 struct Listing {
-  struct Line {
-    uint32_t Offset;
-    uint32_t Id;
-  };
+  using Line = ShapeCache::Line;
 
-  const Decoder *Source = nullptr;
+  Decoder *Source = nullptr;
   uint64_t Address = 0;
   llvm::StringRef Code;
-  std::vector<Line> Lines;
+  llvm::SmallVector<Line, 0> Lines;
 
   size_t size() const { return Lines.size(); }
+  /// Line \p I as it is. This voids the results of operator[].
+  DecodedInst exact(size_t I) const {
+    return Source->instruction(Source->decode(Code.substr(Lines[I].Offset)).Id);
+  }
+  uint64_t vgprMask(size_t I) const {
+    return ShapeCache::vgprMask((*this)[I], Code.data() + Lines[I].Offset);
+  }
+  /// Line \p I, but with any numbers for its VGPRs and its offset.
   const DecodedInst &operator[](size_t I) const {
     return Source->instruction(Lines[I].Id);
   }

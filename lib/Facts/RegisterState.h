@@ -44,6 +44,10 @@ public:
 
   llvm::ArrayRef<Entry> entries() const { return Entries; }
 
+  /// As registerMask, for the listed registers.
+  uint64_t sgprMask() const { return SgprMask; }
+  uint64_t vgprMask() const { return VgprMask; }
+
   /// False if \p Inst names no listed register. It may err toward true.
   bool mayConcern(const DecodedInst &Inst) const {
     return (Inst.SgprMask & SgprMask) | (Inst.VgprMask & VgprMask);

@@ -16,43 +16,27 @@ using namespace wavefit;
 /// The most registers in one value, and so the furthest that an index reaches.
 static constexpr unsigned LongestTuple = 32;
 
-static void include(Footprint &Total, const Footprint &One) {
-  Total.Vgprs = std::max(Total.Vgprs, One.Vgprs);
-  Total.Agprs = std::max(Total.Agprs, One.Agprs);
-  Total.Sgprs = std::max(Total.Sgprs, One.Sgprs);
-  Total.Traits |= One.Traits;
-}
-
-static Footprint listSized(Decoder &Source, Listing &Code) {
+static Footprint listSized(ShapeCache &Source, Listing &Code) {
   Footprint Total;
-  const char *Start = Code.Code.data();
-  size_t Size = Code.Code.size();
-  Code.Lines.resize(Size / 4);
+  Code.Lines.resize_for_overwrite(Code.Code.size() / 4);
   Listing::Line *Out = Code.Lines.data();
-  for (size_t At = 0; At + 4 <= Size;) {
-    const Decoder::Entry &Entry = Source.decode(Start + At, Size - At);
-    include(Total, Entry.Size);
-    *Out++ = {uint32_t(At), Entry.Id};
-    At += Entry.Size.Bytes;
-  }
-  Code.Lines.resize(Out - Code.Lines.data());
+  size_t At = 0;
+  Source.list(Code.Code, At, Code.Code.size() - 3, Out, Total);
+  Code.Lines.truncate(Out - Code.Lines.data());
   return Total;
 }
 
 /// Stops after the first instruction that control cannot pass, unless a branch
 /// before it goes further.
-static Footprint listUnsized(Decoder &Source, Listing &Code) {
+static Footprint listUnsized(ShapeCache &Source, Listing &Code) {
   Footprint Total;
   Code.Lines.clear();
   uint64_t Furthest = 0;
   size_t At = 0;
   while (At + 4 <= Code.Code.size()) {
-    const Decoder::Entry &Entry =
-        Source.decode(Code.Code.data() + At, Code.Code.size() - At);
-    include(Total, Entry.Size);
     size_t Line = Code.size();
-    Code.Lines.push_back({uint32_t(At), Entry.Id});
-    At += Entry.Size.Bytes;
+    Listing::Line *Out = &Code.Lines.emplace_back();
+    Source.list(Code.Code, At, At + 1, Out, Total);
     Operation Op = Code[Line].Op;
     if (isBranch(Op) && Code.contains(Code.branchTarget(Line)))
       Furthest = std::max(Furthest, Code.branchTarget(Line));
@@ -80,15 +64,17 @@ static void boundIndexedAccess(const Processor &Proc, const Listing &Code,
                                ScanResult &Result) {
   bool InIndexMode = false;
   for (size_t Line = 0; Line != Code.size(); ++Line) {
-    const DecodedInst &Inst = Code[Line];
-    if (Inst.Op == Operation::IndexModeOn || Inst.Op == Operation::IndexModeOff)
-      InIndexMode = Inst.Op == Operation::IndexModeOn;
+    Operation Op = Code[Line].Op;
+    if (Op == Operation::IndexModeOn || Op == Operation::IndexModeOff)
+      InIndexMode = Op == Operation::IndexModeOn;
+    if (!InIndexMode && Op != Operation::IndexedMove)
+      continue;
+    DecodedInst Inst = Code.exact(Line);
     if (Inst.Size.Traits & IndexesSgprs)
       Result.IndexedSgprs =
           std::clamp<unsigned>(Inst.Size.Sgprs + LongestTuple - 1,
                                Result.IndexedSgprs, Proc.MaxSgprs);
-    else if (Inst.Size.Vgprs &&
-             (InIndexMode || Inst.Op == Operation::IndexedMove))
+    else if (Inst.Size.Vgprs)
       Result.IndexedVgprs =
           std::clamp<unsigned>(Inst.Size.Vgprs + LongestTuple - 1,
                                Result.IndexedVgprs, Proc.MaxVgprs);
@@ -160,7 +146,7 @@ static void followFunction(const Image &Memory, const ScanRequest &Request,
     Total = Footprint();
     for (auto [First, End] : Found.Reached)
       for (size_t Line = First; Line != End; ++Line)
-        include(Total, Code[Line].Size);
+        Total.include(Code.exact(Line).Size);
   }
   Result.Callees = std::move(Found.Callees);
   Result.AddressesTaken = std::move(Found.AddressesTaken);
@@ -193,14 +179,14 @@ static ScanResult unreadable(const ScanRequest &Request, const char *Why) {
 ScanResult wavefit::scanFunction(const Image &Memory,
                                  const ScanRequest &Request) {
   const Processor &Proc = *Memory.object().target().Proc;
-  Decoder *Source = Decoder::get(Proc, Request.WaveSize);
+  ShapeCache *Source = ShapeCache::get(Proc, Request.WaveSize);
   if (!Source)
     return unreadable(Request, "code for a processor that LLVM cannot "
                                "disassemble");
   Source->trim();
 
   thread_local Listing Code;
-  Code.Source = Source;
+  Code.Source = &Source->Exact;
   Code.Address = Request.Address;
   Code.Code = Memory.codeAt(Request.Address);
   if (Code.Code.size() < std::max<uint64_t>(Request.Bytes, 4))
@@ -245,7 +231,7 @@ ScanResult wavefit::scanFunction(const Image &Memory,
     boundIndexedAccess(Proc, Code, Result);
   if (Total.Traits & SelectsVgprBank) {
     Result.Regs.Vgprs = std::max<unsigned>(
-        Total.Vgprs, Source->disassembler().countBankedVgprs(Code.Code));
+        Total.Vgprs, Source->Exact.disassembler().countBankedVgprs(Code.Code));
     if (Result.IndexedVgprs)
       Result.IndexedVgprs = std::min<unsigned>(
           Result.Regs.Vgprs + LongestTuple - 1, Proc.MaxVgprs);

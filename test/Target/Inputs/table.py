@@ -82,7 +82,9 @@ def check(folder, cpu, features):
 
     stated = failure(*llc, "-o", "/dev/null", input=HUGE.encode())
     maxima = folder / "max.json"
-    maxima.write_text('{"private_segment_fixed_size": 3000000, "group_segment_fixed_size": 1000000}')
+    maxima.write_text(
+        '{"private_segment_fixed_size": 3000000, "group_segment_fixed_size": 1000000}'
+    )
     named = failure("wavefit", "patch", ours, "-o", "/dev/null", f"--resources={maxima}")
     for what, word in ("local memory", "has"), ("stack frame size", "allows"):
         limit = re.search(rf"{what} \(\d+\) exceeds limit \((\d+)\)", stated)[1]
