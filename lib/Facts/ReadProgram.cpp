@@ -5,10 +5,10 @@
 #include "Sections.h"
 #include "Settle.h"
 #include "wavefit/Support/Diagnostics.h"
+#include "wavefit/Support/Parallel.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Parallel.h"
 #include <atomic>
 
 using namespace llvm;
@@ -268,7 +268,7 @@ Error ProgramReader::readFunctions() {
       Spent += Results[I].Bytes;
     };
     if (Opts.InParallel && WorkBytes >= MinParallelBytes)
-      parallelFor(0, Work.size(), Scan);
+      runInParallel(Work.size(), Scan);
     else
       for_each(seq(Work.size()), Scan);
     ScannedBytes = Spent;

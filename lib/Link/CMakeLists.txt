@@ -8,6 +8,7 @@ add_wavefit_library(Link
   BitcodeSummary.cpp
   Extract.cpp
   Figures.cpp
+  FileLoader.cpp
   Finish.cpp
   Inputs.cpp
   LdsAddresses.cpp

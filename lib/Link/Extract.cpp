@@ -117,7 +117,7 @@ Error wavefit::extractResources(ArrayRef<std::string> InputPaths,
       return E;
   }
   if (!Opts.Inputs.empty()) {
-    Opts.OutputPath = Opts.Inputs[0].Path;
+    Opts.OutputPath = Folder.str();
     if (Error E = extractTogether(Opts, Files))
       return E;
   }

@@ -1,7 +1,7 @@
 //===- Inputs.cpp - The files of a link, with archives opened -------------===//
 
 #include "Inputs.h"
-#include "wavefit/Support/Files.h"
+#include "FileLoader.h"
 #include "wavefit/Support/Parallel.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
@@ -46,8 +46,7 @@ static Error notLinkable(StringRef Name, StringRef Bytes) {
   }
 }
 
-static Error readArchive(const LinkInput &Input,
-                         std::unique_ptr<MemoryBuffer> Buffer,
+static Error readArchive(const LinkInput &Input, const LoadedFile &File,
                          std::vector<InputUnit> &Units) {
   auto Damaged = [&](Error E) {
     return makeFileError(
@@ -55,16 +54,16 @@ static Error readArchive(const LinkInput &Input,
                         "\nbuild or copy it again");
   };
   Expected<std::unique_ptr<object::Archive>> Archive =
-      object::Archive::create(*Buffer);
+      object::Archive::create({File.Bytes, Input.Path});
   if (!Archive)
     return Damaged(Archive.takeError());
   // A thin archive owns the buffers of its members.
-  auto Owner = std::make_shared<object::OwningBinary<object::Archive>>(
-      std::move(*Archive), std::move(Buffer));
+  auto Owner =
+      std::make_shared<std::pair<LoadedFile, std::unique_ptr<object::Archive>>>(
+          File, std::move(*Archive));
 
   Error Failure = Error::success();
-  for (const object::Archive::Child &Child :
-       Owner->getBinary()->children(Failure)) {
+  for (const object::Archive::Child &Child : Owner->second->children(Failure)) {
     Expected<MemoryBufferRef> Member = Child.getMemoryBufferRef();
     if (!Member)
       return joinErrors(Damaged(Member.takeError()), std::move(Failure));
@@ -81,26 +80,28 @@ static Error readArchive(const LinkInput &Input,
   return Failure ? Damaged(std::move(Failure)) : Error::success();
 }
 
-static Error readInput(const LinkInput &Input, std::vector<InputUnit> &Units) {
-  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readFile(Input.Path);
-  if (!Buffer)
-    return Buffer.takeError();
-  StringRef Bytes = (*Buffer)->getBuffer();
+static Error readInput(const LinkInput &Input, FileLoader &Loader,
+                       std::vector<InputUnit> &Units) {
+  Expected<LoadedFile> File = Loader.load(Input.Path);
+  if (!File)
+    return File.takeError();
+  StringRef Bytes = File->Bytes;
   if (Bytes.empty())
     return Error::success();
   if (identify_magic(Bytes) == file_magic::archive)
-    return readArchive(Input, std::move(*Buffer), Units);
+    return readArchive(Input, *File, Units);
   std::optional<InputUnit::KindType> Kind = kindOf(Input.Path, Bytes);
   if (!Kind)
     return notLinkable(Input.Path, Bytes);
-  Units.push_back({Input.Path, *Kind, Input.IsLazy, Bytes, std::move(*Buffer)});
+  Units.push_back({Input.Path, *Kind, Input.IsLazy, Bytes, File->Owner});
   return Error::success();
 }
 
 Expected<std::vector<InputUnit>> wavefit::readInputs(const LinkOptions &Opts) {
+  FileLoader Loader({Opts.OutputPath, Opts.MapPath}, Opts.Inputs.size());
   std::vector<std::vector<InputUnit>> ByInput(Opts.Inputs.size());
   if (Error E = tryInParallel(Opts.Inputs.size(), [&](size_t I) {
-        return readInput(Opts.Inputs[I], ByInput[I]);
+        return readInput(Opts.Inputs[I], Loader, ByInput[I]);
       }))
     return E;
   std::vector<InputUnit> Units;

@@ -20,12 +20,8 @@ static void liftGuard(OutputImage &Image) {
 }
 
 Error wavefit::link(const LinkOptions &Opts) {
-  std::vector<std::string> Paths;
-  for (const LinkInput &Input : Opts.Inputs)
-    Paths.push_back(Input.Path);
-  if (Error E = checkOutputIsNoInput(Opts.OutputPath, Paths))
-    return E;
-  if (Error E = checkMapPath(Opts, Paths))
+  // Inputs are compared with the outputs as they are opened.
+  if (Error E = checkMapPath(Opts, {}))
     return E;
   Expected<PendingFile> Output = PendingFile::create(Opts.OutputPath);
   if (!Output)

@@ -188,6 +188,7 @@ Error Linker::run(StringRef Path) {
     Opts.Warn(Staged.restoreNames(Message));
   if (!Outcome.Succeeded)
     return explainFailure(Outcome.Errors, Outcome.Crashed, Path);
+  Staged.startRemoving();
   if (Error E = readOutput(Path))
     return blameInput(std::move(E), Opts);
   warnOfHiddenKernels();

@@ -31,6 +31,17 @@ static Error cannotStage(const Twine &Path, std::error_code Code) {
 }
 
 Staging::~Staging() {
+  if (Removal.valid())
+    Removal.wait();
+  else
+    removeFiles();
+}
+
+void Staging::startRemoving() {
+  Removal = std::async(std::launch::async, [this] { removeFiles(); });
+}
+
+void Staging::removeFiles() const {
   for (const std::string &Path : Files) {
     sys::fs::remove(Path);
     sys::DontRemoveFileOnSignal(Path);

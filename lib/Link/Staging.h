@@ -11,6 +11,7 @@
 
 #include "Inputs.h"
 #include "Rewrite.h"
+#include <future>
 
 namespace wavefit {
 
@@ -35,6 +36,10 @@ public:
   /// Returns a message of lld's with the user's names for the inputs.
   std::string restoreNames(llvm::StringRef Message) const;
 
+  /// Removes the files in the background, which takes a while if they are
+  /// large.
+  void startRemoving();
+
   std::vector<RewrittenObject> Objects; ///< By unit.
 
 private:
@@ -43,6 +48,9 @@ private:
                            RewriteOptions Opts);
   llvm::Error addRoomForNote(const ElfHeader &Model);
 
+  void removeFiles() const;
+
+  std::future<void> Removal;
   std::string Folder;
   std::vector<std::string> Files;
   std::vector<std::string> Arguments;

@@ -7,6 +7,9 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
 
 using namespace llvm;
 using namespace wavefit;
@@ -15,6 +18,11 @@ int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   setBugReportMsg("This is a fault in wavefit. Please report it, with the "
                   "command and its inputs.\n");
+
+#ifdef M_TOP_PAD
+  // Otherwise each thread's heap grows by a system call for every page.
+  mallopt(M_TOP_PAD, 16 << 20);
+#endif
 
   StringRef Name = sys::path::filename(Argv[0]);
   std::vector<std::string> Args(Argv + 1, Argv + Argc);

@@ -8,8 +8,11 @@
 
 namespace wavefit {
 
-/// Calls \p Work for each index below \p Count, on LLVM's thread pool. Returns
-/// the errors in the order of their indices, however the threads ran.
+/// Calls \p Work for each index below \p Count, on LLVM's thread pool. Threads
+/// take the next index when they are free, so the work may be uneven.
+void runInParallel(size_t Count, llvm::function_ref<void(size_t)> Work);
+
+/// The same. Returns the errors in the order of their indices.
 llvm::Error tryInParallel(size_t Count,
                           llvm::function_ref<llvm::Error(size_t)> Work);
 
