@@ -95,6 +95,9 @@ const OpcodeInfo &McDisassembler::opcodeInfo(unsigned Opcode) {
   for (MCPhysReg Reg :
        concat<const MCPhysReg>(Desc.implicit_uses(), Desc.implicit_defs()))
     Info.Traits |= registerInfo(Reg).Traits & NamesVcc;
+  Info.WritesVccUnnamed = any_of(Desc.implicit_defs(), [&](MCPhysReg Reg) {
+    return registerInfo(Reg).File == RegisterInfo::Vcc;
+  });
   return It->second = Info;
 }
 
@@ -192,6 +195,9 @@ Operand McDisassembler::readRegister(MCRegister Reg, bool IsResult,
     Result.SgprMask |= Mask;
     if (Info.First <= StackPointerSgpr && StackPointerSgpr < End)
       Size.Traits |= NamesStackPointer;
+    return {Operand::Sgpr, Info.Count, Info.First};
+  case RegisterInfo::Vcc:
+    Result.SgprMask |= Mask;
     return {Operand::Sgpr, Info.Count, Info.First};
   case RegisterInfo::Vgpr:
     Size.Vgprs = std::max(Size.Vgprs, End);
@@ -298,6 +304,9 @@ DecodedInst McDisassembler::decode(StringRef Bytes) {
   Result.SecondOp = Info.SecondOp;
   Result.Size.Traits = Info.Traits;
   Result.Size.Bytes = Size;
+  Result.WritesVccUnnamed = Info.WritesVccUnnamed;
+  if (Info.WritesVccUnnamed)
+    Result.SgprMask = registerMask(VccSgpr, 2);
   unsigned LiteralIndex = UINT_MAX;
   if (!Info.AccessBytes)
     Result.LiteralBytes =

@@ -347,6 +347,8 @@ std::optional<uint64_t> Effects::apply(size_t Line, RegisterState &State) {
     break;
   }
 
+  if (Inst.WritesVccUnnamed)
+    forget({Operand::Sgpr, uint8_t(Opts.WaveSize / 32), VccSgpr});
   if ((Inst.Size.Traits & NamesStackPointer) &&
       any_of(ArrayRef(Inst.Operands, Inst.NumResults),
              [](const Operand &Op) { return StackPointer.isPartOf(Op); }))

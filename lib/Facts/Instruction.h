@@ -84,6 +84,10 @@ inline constexpr unsigned ReturnAddressSgpr = 30;
 inline constexpr unsigned StackPointerSgpr = 32;
 inline constexpr unsigned FramePointerSgpr = 33;
 
+/// Short of SGPRs, the compiler keeps addresses in VCC too, so it is followed
+/// like the pair after the last numbered one.
+inline constexpr unsigned VccSgpr = 106;
+
 struct Operand {
   enum KindType : uint8_t {
     None,
@@ -140,6 +144,7 @@ struct DecodedInst {
   /// Results, then sources. A memory access lists its addresses last, from
   /// FirstAddress on.
   uint8_t FirstAddress = 0;
+  bool WritesVccUnnamed = false;
   /// If it stands for a shape: the registers that each VGPR field names.
   uint8_t FieldWidths[4] = {};
   Operand Operands[MaxOperands];

@@ -198,7 +198,8 @@ RegisterInfo wavefit::describeRegister(StringRef Name) {
     return Info;
   }
   if (Name.starts_with("VCC"))
-    Info.Traits = NamesVcc;
+    Info = {RegisterInfo::Vcc, uint8_t(Name == "VCC" ? 2 : 1),
+            uint16_t(VccSgpr + Name.starts_with("VCC_HI")), NamesVcc};
   else if (Name.starts_with("FLAT_SCR"))
     Info.Traits = NamesFlatScratch;
   else if (Name.starts_with("XNACK_MASK"))

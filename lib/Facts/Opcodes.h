@@ -28,13 +28,24 @@ struct OpcodeInfo {
   bool MayNameBarrier = false;
   /// Its immediate is a signed 16-bit number, which LLVM decodes as unsigned.
   bool HasShortImmediate = false;
+  /// It writes VCC, which is not among its operands.
+  bool WritesVccUnnamed = false;
 };
 
 /// \p Name is as MCInstrInfo has it, such as "S_ADD_U32_gfx12".
 OpcodeInfo describeOpcode(llvm::StringRef Name);
 
 struct RegisterInfo {
-  enum FileType : uint8_t { Special, Null, Sgpr, Vgpr, Agpr, Exec, ExecLow };
+  enum FileType : uint8_t {
+    Special,
+    Null,
+    Vcc,
+    Sgpr,
+    Vgpr,
+    Agpr,
+    Exec,
+    ExecLow
+  };
   FileType File = Special;
   uint8_t Count = 0;
   uint16_t First = 0;
