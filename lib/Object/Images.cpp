@@ -33,6 +33,7 @@ struct InputFile {
 struct OpenFile {
   std::unique_ptr<MemoryBuffer> Contents;
   std::string Name;
+  bool IsMember = false; ///< Of a thin archive.
   /// The embedded images seen so far, by archive member.
   StringMap<unsigned> NumEmbedded;
 };
@@ -153,6 +154,7 @@ bool ImageWalker::addFile(StringRef Path, StringRef Name, bool IsInFolder,
   }
   auto File = std::make_shared<OpenFile>();
   File->Name = Name;
+  File->IsMember = IsMember;
   if (Error E = readFile(Path).moveInto(File->Contents)) {
     flush();
     Result.Errors.push_back(toString(std::move(E)));
@@ -200,8 +202,12 @@ void ImageWalker::run(Task &T, size_t Position, bool IsAlone) {
                                             : DeviceImage::Foreign;
   const MemoryBuffer &File = *T.Origin->File->Contents;
   bool IsInPlace = &Part == &T.Origin->Part;
-  if (Error E =
-          Visit({Kind, {Part.Bytes, T.Name}, Part.Text, Position, IsAlone})) {
+  if (Error E = Visit({Kind,
+                       {Part.Bytes, T.Name},
+                       Part.Text,
+                       Position,
+                       IsAlone,
+                       !Part.Member.empty() || T.Origin->File->IsMember})) {
     T.Error = toString(std::move(E));
     if (Part.IsEmbedded)
       T.Error += std::string("\nthis code object lies ") +

@@ -130,7 +130,7 @@ std::optional<uint32_t> wavefit::workgroupBound(const DeclaredKernel &Kernel) {
 
 std::optional<KernelOccupancy>
 wavefit::declaredOccupancy(const Processor &Proc, const DeclaredKernel &Kernel,
-                           std::optional<unsigned> WorkgroupSize) {
+                           const LaunchAssumptions &Launch) {
   if (!Kernel.Desc)
     return std::nullopt;
   static const KernelMetadata NoMetadata;
@@ -143,15 +143,16 @@ wavefit::declaredOccupancy(const Processor &Proc, const DeclaredKernel &Kernel,
   Reserved.Vgprs = Desc.vgprs(Proc);
   Reserved.Sgprs = Desc.sgprs(Proc).value_or(Entry.SgprCount.value_or(0));
   // Runtimes differ in which of the two they read.
-  Reserved.LdsBytes =
-      std::max(Desc.ldsBytes(), Entry.GroupSegmentFixedSize.value_or(0));
+  Reserved.LdsBytes = SaturatingAdd(
+      std::max(Desc.ldsBytes(), Entry.GroupSegmentFixedSize.value_or(0)),
+      Launch.DynamicLdsBytes);
   // The compiler writes the hardware's limit when the author states no bound.
   uint32_t Bound = workgroupBound(Kernel).value_or(MaxWorkgroupSize);
-  Reserved.WorkgroupSize = requiredSize(Kernel) ? Bound
-                           : WorkgroupSize ? std::min(*WorkgroupSize, Bound)
-                           : Bound == MaxWorkgroupSize
-                               ? bestWorkgroupSize(Proc, Reserved)
-                               : Bound;
+  Reserved.WorkgroupSize =
+      requiredSize(Kernel)        ? Bound
+      : Launch.WorkgroupSize      ? std::min(*Launch.WorkgroupSize, Bound)
+      : Bound == MaxWorkgroupSize ? bestWorkgroupSize(Proc, Reserved)
+                                  : Bound;
 
   Footprint Counted = Reserved;
   Counted.Vgprs =

@@ -4,9 +4,11 @@
 #include "DescribeCode.h"
 #include "wavefit/Facts/ReadProgram.h"
 #include "wavefit/Object/Images.h"
+#include "wavefit/Pass/ReadModule.h"
 #include "wavefit/Support/Diagnostics.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include <map>
 #include <set>
 
@@ -113,7 +115,7 @@ static KernelReport describeKernel(const TargetId &Target,
   Report.Declared = declaredFigures(Target, Kernel);
   Report.MaxWorkgroupSize = workgroupBound(Kernel);
   if (Target.Proc)
-    Report.Waves = declaredOccupancy(*Target.Proc, Kernel, Opts.WorkgroupSize);
+    Report.Waves = declaredOccupancy(*Target.Proc, Kernel, Opts.Launch);
   else if (Kernel.Desc)
     Report.RawSettings = Kernel.Desc->rawSettings();
   if (Kernel.Metadata) {
@@ -158,11 +160,26 @@ struct ImageReader {
 
 } // namespace
 
+/// An archive that was built for LTO has such members.
+static bool isHostBitcode(MemoryBufferRef Buffer) {
+  std::string Triple;
+  // If it is damaged, reading it as a module will say so.
+  consumeError(runGuarded(Buffer.getBufferIdentifier(), "", [&] {
+    return getBitcodeTargetTriple(Buffer).moveInto(Triple);
+  }));
+  return !Triple.empty() && !StringRef(Triple).starts_with("amdgcn");
+}
+
 Error ImageReader::read() {
   switch (Image.Kind) {
   case DeviceImage::Elf:
     return readCodeObject();
   case DeviceImage::Bitcode:
+    if (Image.IsMember && isHostBitcode(Image.Buffer)) {
+      Result.Gap =
+          "this is bitcode for the host, which is not searched for device code";
+      return Error::success();
+    }
     return readModule();
   case DeviceImage::Foreign:
     if (Opts.Filter.Archs.empty())

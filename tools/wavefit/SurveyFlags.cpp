@@ -25,6 +25,9 @@ SurveyFlags::SurveyFlags(Command &Owner)
           cl::desc(
               "The size to assume for occupancy, where a kernel allows it"),
           cl::value_desc("n"), cl::sub(Owner), cl::cat(toolCategory())),
+      DynamicLds(
+          "dynamic-lds", cl::desc("LDS that each launch adds, for occupancy"),
+          cl::value_desc("bytes"), cl::sub(Owner), cl::cat(toolCategory())),
       Threads("j", cl::desc("Threads (default: one for each core)"),
               cl::value_desc("n"), cl::Prefix, cl::sub(Owner),
               cl::cat(toolCategory())),
@@ -36,11 +39,12 @@ Expected<SurveyOptions> SurveyFlags::options(StringRef ProgressLabel) const {
       hardware_concurrency(std::min<unsigned>(Threads, MaxThreads));
   SurveyOptions Opts;
   Opts.ProgressLabel = ProgressLabel;
+  Opts.Launch.DynamicLdsBytes = DynamicLds;
   if (WorkgroupSize.getNumOccurrences()) {
     if (!WorkgroupSize || WorkgroupSize > MaxWorkgroupSize)
       return makeError("--workgroup-size must be from 1 to " +
                        Twine(MaxWorkgroupSize));
-    Opts.WorkgroupSize = WorkgroupSize;
+    Opts.Launch.WorkgroupSize = WorkgroupSize;
   }
   if (Error E = SurveyFilter::create(Archs, Kernel).moveInto(Opts.Filter))
     return E;

@@ -17,6 +17,7 @@ struct SurveyFlags {
   llvm::cl::list<std::string> Archs;
   llvm::cl::opt<std::string> Kernel;
   llvm::cl::opt<unsigned> WorkgroupSize;
+  llvm::cl::opt<unsigned> DynamicLds;
   llvm::cl::opt<unsigned> Threads;
   llvm::cl::opt<std::string> Output;
 };

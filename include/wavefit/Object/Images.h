@@ -33,6 +33,7 @@ struct DeviceImage {
   size_t Position;
   /// No other visit runs meanwhile, so this one may use the thread pool.
   bool IsAlone;
+  bool IsMember; ///< Of an archive.
 };
 
 struct ImageVisit {

@@ -89,11 +89,17 @@ struct KernelOccupancy : Occupancy {
   bool IsPadded = false;
 };
 
-/// Assumes \p WorkgroupSize if it is given and the kernel allows it, and else
-/// the kernel's own bound. Empty if the file does not say what it reserves.
+/// What only the launch decides.
+struct LaunchAssumptions {
+  /// Applies where the kernel allows it. Otherwise its own bound does.
+  std::optional<unsigned> WorkgroupSize;
+  uint32_t DynamicLdsBytes = 0;
+};
+
+/// Empty if the file does not say what the kernel reserves.
 std::optional<KernelOccupancy>
 declaredOccupancy(const Processor &Proc, const DeclaredKernel &Kernel,
-                  std::optional<unsigned> WorkgroupSize = std::nullopt);
+                  const LaunchAssumptions &Launch = {});
 
 /// The largest workgroup that the kernel's metadata allows, if it says.
 std::optional<uint32_t> workgroupBound(const DeclaredKernel &Kernel);

@@ -140,8 +140,7 @@ struct SurveyFilter {
 struct SurveyOptions {
   SurveyDepth Depth = SurveyDepth::Declared;
   SurveyFilter Filter;
-  /// The workgroup size to assume where a kernel allows it.
-  std::optional<unsigned> WorkgroupSize;
+  LaunchAssumptions Launch;
   bool VerifyRecords = false;
   /// Whether IR and bitcode give Modules. Otherwise each is a gap.
   bool ReadsModules = false;

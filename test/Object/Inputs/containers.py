@@ -76,6 +76,30 @@ tool("llvm-mc", "-triple=x86_64-linux-gnu", "-filetype=obj", "-o", "empty.o", te
 tool("clang-offload-bundler", *inputs[:2], "--input=empty.o", *inputs[3:], "--output=rdc.o")
 expect("rdc.o", [A, B])
 
+# What clang itself embeds, with either offload driver, and for Windows.
+write(
+    "k.hip",
+    """
+extern "C" int hipLaunchByPtr(const void *), hipSetupArgument(void *, long, long);
+__attribute__((global)) void k() { asm volatile("v_mov_b32 v9, 0" ::: "v9"); }
+""",
+)
+for flags in (["--offload-compress"], ["--offload-new-driver"], ["--target=x86_64-windows-msvc"]):
+    tool(
+        "clang",
+        "-c",
+        "-nogpulib",
+        "-nogpuinc",
+        "-O1",
+        "--offload-arch=gfx90a",
+        "-fno-hip-new-launch-api",
+        *flags,
+        "k.hip",
+        "-o",
+        "hip.o",
+    )
+    expect("hip.o", [A], ["hip.o#0"])
+
 # Arrays in a program's data, among strings that only look like headers.
 noise = b"\x7fELF junk __CLANG_OFFLOAD_BUNDLE__ CCOB "
 host_object("arrays.o", noise + a + noise + packed + c, ".rodata")
@@ -83,8 +107,9 @@ expect("arrays.o", [A, A, B, C])
 
 # Archives, thin or not, with members that hold no device code.
 write("notes.txt", "text")
+tool("llvm-as", "-o", "lto.o", text='target triple = "x86_64-linux-gnu"')
 for flags, name in (("rc", "lib.a"), ("rcT", "thin.a")):
-    tool("llvm-ar", flags, name, "c.co.o", "notes.txt", "empty.o", "new.o")
+    tool("llvm-ar", flags, name, "c.co.o", "notes.txt", "lto.o", "empty.o", "new.o")
     expect(name, [C, A, B], [f"{name}(c.co.o)", f"{name}(new.o)#0", f"{name}(new.o)#1"])
 
 # A folder like Triton's cache. Links lead neither round in circles nor to repeats.

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import struct
+import subprocess
 from pathlib import Path
 
 from binaries import (
@@ -89,6 +90,7 @@ has(only("padded.co")["occupancy"], waves_per_simd=2, limited_by=["vgprs"], is_p
 code_object("lds.co", kernel("k", lds=32768), "gfx950")
 has(only("lds.co")["occupancy"], waves_per_simd=4, limited_by=["lds"], is_padded=False)
 has(only("lds.co", "--workgroup-size=64")["occupancy"], waves_per_simd=1, workgroup_size=64)
+has(only("lds.co", "--dynamic-lds=32768")["occupancy"], waves_per_simd=2)
 
 # What a call to unseen code asks for, and what it leaves unknown.
 compile_object(
@@ -206,6 +208,17 @@ for path in ("m.ll", "m.bc", write("rdc", bundle(("gfx90a", Path("m.bc").read_by
     )
 assert "256" in wavefit("report", "m.ll").stdout
 assert "m.ll,k,k,8,4,2,64," in wavefit("report", "--format=csv", "m.ll").stdout
+
+# The progress line appears on a terminal alone, and is erased.
+assert wavefit("check", "t.co").stderr == ""
+screen, terminal = os.openpty()
+write("large", padded + bytes(3 << 20))
+subprocess.run(["wavefit", "check", "large", "-o", "out"], stderr=terminal, check=True)
+os.write(terminal, b"end\n")
+shown = b""
+while b"end" not in shown:
+    shown += os.read(screen, 1000)
+assert b"checking MiB 3/3\r\x1b[Kend" in shown, shown
 
 # An output never replaces an input, however it is reached.
 write("folder/k.co", padded)
