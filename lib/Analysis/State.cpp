@@ -87,8 +87,11 @@ std::optional<uint32_t> State::frameOf(FunctionId Id) const {
       if (auto It = Opts.AssumedFrames.find(Name);
           It != Opts.AssumedFrames.end())
         return It->second;
-  if (Bounds[Id].StackBytes != UINT32_MAX)
-    return Bounds[Id].StackBytes;
+  // A descriptor that leaves a function less than it is seen to use is wrong.
+  uint32_t Bound = Bounds[Id].StackBytes;
+  if (Bound != UINT32_MAX &&
+      (F.IsKernel || Bound >= std::max(F.TouchedStackBytes, 1u)))
+    return Bound;
   return Opts.DefaultFrame;
 }
 

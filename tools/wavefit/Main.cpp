@@ -7,6 +7,7 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#include <csignal>
 #if __has_include(<malloc.h>)
 #include <malloc.h>
 #endif
@@ -19,6 +20,8 @@ int main(int Argc, char **Argv) {
   setBugReportMsg("This is a fault in wavefit. Please report it, with the "
                   "command and its inputs.\n");
 
+  // A file past the size limit is then an error of the write, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
 #ifdef M_TOP_PAD
   // Otherwise each thread's heap grows by a system call for every page.
   mallopt(M_TOP_PAD, 16 << 20);

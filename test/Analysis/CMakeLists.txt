@@ -1,0 +1,1 @@
+add_wavefit_unittest(Analysis AnalysisTest.cpp DEPENDS Analysis)
