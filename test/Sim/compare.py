@@ -13,7 +13,7 @@ from pathlib import Path
 
 from generate import FEATURES
 from subject import Subject
-from ways import WAYS, Failure, run
+from ways import REFUSALS, WAYS, Failure, run
 
 AMPLE_STACK = 32768
 
@@ -46,6 +46,11 @@ def compare(subject, target, level, way):
     return code_object
 
 
+def is_rightful_refusal(output, way):
+    errors = [line for line in output.splitlines() if line.startswith("wavefit: error: ")]
+    return way in REFUSALS and errors and all(REFUSALS[way] in line for line in errors)
+
+
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -74,8 +79,7 @@ def main():
                     run("wavefit", "check", code_object)
                 passed += 1
             except Failure as failure:
-                # Code alone does not always show its frame, and wavefit must not guess.
-                if way == "bare" and "cannot tell how much stack" in str(failure):
+                if is_rightful_refusal(str(failure), way):
                     refused += 1
                     continue
                 print(f"FAIL seed {seed} {target} -O{level} {way}\n{failure}", flush=True)

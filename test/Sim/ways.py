@@ -38,6 +38,9 @@ class Build:
         output = self.folder / (source.stem + suffix)
         if output not in self.made:
             modes = [{"wave64": "-mwavefrontsize64", "cumode": "-mcumode"}[m] for m in self.modes]
+            # Calls to functions of default visibility go through the GOT.
+            modes += ["-fvisibility=default"] if self.seed % 3 == 0 else []
+            modes += ["-g"] if self.seed % 7 == 0 else []
             run(
                 *"clang -x hip --offload-device-only --no-gpu-bundle-output -fgpu-rdc -c".split(),
                 *["-nogpuinc", "-nogpulib", f"-I{PRELUDE}", f"--offload-arch={self.arch}"],
@@ -107,9 +110,16 @@ class Build:
         if way == "relocatable":
             objects = [self.with_plugin(source) for source in self.sources]
             return self.lld(way, [self.link("partial", objects, "-r")])
-        assert way == "mixed"
+        if way == "repatch":
+            output = self.folder / "repatch.co"
+            run("wavefit", "patch", self.code_object("plugin"), "-o", output)
+            return output
+        if way == "staged":
+            first, *rest = map(self.compiled, self.sources)
+            return self.link(way, [first, self.link("rest", rest, "-r")])
         rng = random.Random(self.seed)
         choices = [self.with_plugin, self.compiled, self.bitcode]
+        choices += {"mixed": [], "motley": [self.stock, self.stock]}[way]
         inputs = [rng.choice(choices)(source) for source in self.sources]
         return self.link(way, rng.sample(inputs, len(inputs)))
 
@@ -124,5 +134,15 @@ WAYS = {
     "compile": set(),
     "bitcode": set(),
     "mixed": set(),  # Each unit by one of the last three, in any order.
+    "motley": set(),  # The same, with stock objects among them.
     "relocatable": set(),  # wavefit link -r, then lld.
+    "staged": set(),  # wavefit link -r of all but one unit, then wavefit link.
+    "repatch": set(),  # wavefit patch of what wavefit link made.
+}
+
+# What wavefit may rightly refuse in a way. Whatever it does link must run.
+REFUSALS = {
+    "bare": "cannot tell how much stack",
+    "motley": "LDS",
+    "staged": "LDS",
 }
