@@ -47,3 +47,5 @@ set_source_files_properties(AnalysisSchema.cpp PROPERTIES
   COMPILE_DEFINITIONS WAVEFIT_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(RecordCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS WAVEFIT_LIBOMP="${LLVM_LIBRARY_DIR}/libomp.so.5")
+# protozero's headers throw when they read, which nothing here does.
+set_source_files_properties(Perfetto.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
