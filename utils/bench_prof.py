@@ -5,7 +5,6 @@ import argparse
 import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,15 +15,14 @@ Command = list[str | Path]
 
 
 def measure(command: Command, runs: int, fresh: str | None = None) -> tuple[float, float]:
-    """Returns the least wall time in seconds, and the peak memory in MB."""
+    """Returns the least CPU time in seconds, and the peak memory in MB."""
     times = []
     for _ in range(runs):
         if fresh:
             Path(fresh).unlink(missing_ok=True)
-        start = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.perf_counter() - start)
+        times.append(usage.ru_utime + usage.ru_stime)
         if status:
             raise SystemExit(f"failed: {command}")
     return min(times), usage.ru_maxrss / 1024
@@ -97,6 +95,7 @@ def scaling(runs: int) -> None:
 
 def overhead(runs: int) -> None:
     compile_c("empty_tool.c", "empty.so", "-shared", "-fPIC")
+    os.environ["OMP_WAIT_POLICY"] = "passive"
     setups = [("./empty.so", ""), (str(RECORDER), ""), (str(RECORDER), "boottime")]
     print("| Loop | Empty callback | Recorder | Added | Added with `boottime` |")
     print("|---|---|---|---|---|")

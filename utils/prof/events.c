@@ -1,5 +1,5 @@
 // usage: events locks|regions COUNT THREADS [save]
-// Makes COUNT callbacks on each thread and prints the nanoseconds for each.
+// Makes COUNT callbacks on each thread and prints the CPU ns of each.
 // Without "save" it ends before a tool can write anything.
 #include <omp.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 static double now(void) {
   struct timespec Time;
-  clock_gettime(CLOCK_MONOTONIC, &Time);
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &Time);
   return Time.tv_sec * 1e9 + Time.tv_nsec;
 }
 
@@ -38,7 +38,7 @@ int main(int Argc, char **Argv) {
     Start = now();
     (Argv[1][0] == 'l' ? locks : regions)(Count);
   }
-  printf("%f\n", (now() - Start) / Count);
+  printf("%f\n", (now() - Start) / Count / atoi(Argv[3]));
   fflush(stdout);
   if (Argc < 5)
     _exit(0);
