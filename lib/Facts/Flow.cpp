@@ -79,7 +79,9 @@ void Flow::flowTo(size_t Line, const RegisterState &State) {
 }
 
 void Flow::jump(size_t From, uint64_t Target, const RegisterState &State) {
-  if (!Code.contains(Target))
+  // A computed jump to the first instruction is a tail call of the function.
+  if (!Code.contains(Target) ||
+      (Target == Code.Address && !isBranch(Code[From].Op)))
     return Rules.call({Value::Address, int64_t(Target)}, State);
   if (std::optional<size_t> Line = Code.lineAt(Target))
     return flowTo(*Line, State);
