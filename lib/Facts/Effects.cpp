@@ -29,6 +29,24 @@ RegisterState Effects::entryState() const {
   return State;
 }
 
+/// The functions that \p What may be the address, or the GOT slot, of.
+SmallVector<uint64_t, 2> Effects::functionsIn(Value What) const {
+  SmallVector<uint64_t, 2> Result;
+  auto Add = [&](uint64_t Address) {
+    if (const Image::Pointer *Slot = Memory.gotSlotAt(Address))
+      Address = Slot->Value;
+    if (Memory.mayBeFunction(Address))
+      Result.push_back(Address);
+  };
+  if (What.Kind == Value::Address)
+    Add(What.N);
+  if (What.Kind == Value::MaybeAddress)
+    for (auto [Bit, Address] : enumerate(Candidates))
+      if (What.N >> Bit & 1)
+        Add(Address);
+  return Result;
+}
+
 void Effects::escape(Value What) {
   auto NoteStack = [&](int64_t Offset) {
     Found.EscapedStack = std::max(Found.EscapedStack.value_or(0), Offset);
@@ -38,15 +56,8 @@ void Effects::escape(Value What) {
     Found.LosesPc = true;
     break;
   case Value::Address:
-    if (const Image::Pointer *Slot = Memory.gotSlotAt(What.N))
-      What.N = Slot->Value;
-    if (Memory.mayBeFunction(What.N))
-      Found.AddressesTaken.push_back(What.N);
-    break;
   case Value::MaybeAddress:
-    for (auto [Bit, Address] : enumerate(Candidates))
-      if (What.N >> Bit & 1)
-        escape({Value::Address, int64_t(Address)});
+    append_range(Found.AddressesTaken, functionsIn(What));
     break;
   case Value::Stack:
     NoteStack(What.N);
@@ -266,12 +277,16 @@ void Effects::call(Value Target, const RegisterState &State) {
     escape(Target);
     Found.HasIndirectCall = true;
   }
-  // Another address in an argument register may be an argument.
-  for (const Entry &E : State.entries())
-    if (!E.Where.IsVector && E.Where.Index < NumArgumentSgprs &&
-        !E.What.isStack() && !(E.What == Target) &&
-        !(E.What.Kind == Value::Address && Memory.gotSlotAt(E.What.N)))
-      escape(E.What);
+  for (const Entry &E : State.entries()) {
+    if (E.Where.IsVector || E.Where.Index >= NumArgumentSgprs ||
+        E.What == Target)
+      continue;
+    Found.LosesPc |= E.What.Kind == Value::Pc;
+    for (uint64_t Address : functionsIn(E.What))
+      Found.AddressesAtCalls.push_back(
+          {Address, Target.isAddress() ? uint64_t(Target.N) : 0,
+           E.Where.Index});
+  }
 }
 
 // Addresses stay known across a call. Results come back in VGPRs, so code reads
@@ -368,8 +383,7 @@ int64_t Effects::addressSet(Value What) {
     return What.N;
   if (What.Kind == Value::Pc)
     escape(What);
-  if (What.Kind != Value::Address ||
-      !(Memory.mayBeFunction(What.N) || Memory.gotSlotAt(What.N)))
+  if (functionsIn(What).empty())
     return 0;
   size_t Bit = find(Candidates, uint64_t(What.N)) - Candidates.begin();
   if (Bit == 63) {

@@ -26,9 +26,18 @@ struct FlowOptions {
   bool AreVgprsPlain = true;
 };
 
+/// A function's address that is in an argument register at a call. It may be an
+/// argument, or be left over from an earlier call.
+struct AddressAtCall {
+  uint64_t Address;
+  uint64_t Callee; ///< 0 for an indirect call.
+  unsigned Sgpr;
+};
+
 struct Findings {
   std::vector<uint64_t> Callees;
   std::vector<uint64_t> AddressesTaken;
+  std::vector<AddressAtCall> AddressesAtCalls;
   bool HasIndirectCall = false;
   /// It makes a call that returns, so its frame lies below the stack pointer.
   bool HasReturningCall = false;
@@ -85,6 +94,7 @@ private:
   Value compute(Operation Op, const Operand *Sources) const;
   void write(const Operand &Op, Value What);
   void forget(const Operand &Op);
+  llvm::SmallVector<uint64_t, 2> functionsIn(Value What) const;
   void escape(Value What);
   void escapeOperand(const Operand &Op);
   void applyOpaque(const DecodedInst &Inst);

@@ -16,11 +16,7 @@ static bool branchesToTrap(const Listing &Code, size_t Line) {
 }
 
 bool wavefit::hasLdsTrap(const Listing &Code) {
-  std::vector<bool> IsTarget(Code.size());
-  for (size_t Line = 0; Line != Code.size(); ++Line)
-    if (isBranch(Code[Line].Op))
-      if (std::optional<size_t> Target = Code.lineAt(Code.branchTarget(Line)))
-        IsTarget[*Target] = true;
+  std::vector<bool> IsTarget = Code.findBranchTargets();
 
   // Each run of lines that the same lanes execute together is one block.
   bool HasTrap = false, HasLds = false, IsAfterTailCall = false;

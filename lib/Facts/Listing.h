@@ -8,6 +8,16 @@
 
 namespace wavefit {
 
+inline bool fallsThrough(Operation Op) {
+  return Op != Operation::Branch && Op != Operation::End &&
+         Op != Operation::SetPc && Op != Operation::AddPc &&
+         Op != Operation::Invalid;
+}
+
+inline bool isBranch(Operation Op) {
+  return Op >= Operation::Branch && Op <= Operation::BranchIfAnyLane;
+}
+
 struct Listing {
   using Line = ShapeCache::Line;
 
@@ -60,17 +70,17 @@ struct Listing {
         llvm::support::endian::read16le(Code.data() + Lines[I].Offset);
     return addressAfter(I) + int64_t(Words) * 4;
   }
+
+  /// Whether a short branch goes to each line.
+  std::vector<bool> findBranchTargets() const {
+    std::vector<bool> IsTarget(size());
+    for (size_t I = 0; I != size(); ++I)
+      if (isBranch((*this)[I].Op))
+        if (std::optional<size_t> Target = lineAt(branchTarget(I)))
+          IsTarget[*Target] = true;
+    return IsTarget;
+  }
 };
-
-inline bool fallsThrough(Operation Op) {
-  return Op != Operation::Branch && Op != Operation::End &&
-         Op != Operation::SetPc && Op != Operation::AddPc &&
-         Op != Operation::Invalid;
-}
-
-inline bool isBranch(Operation Op) {
-  return Op >= Operation::Branch && Op <= Operation::BranchIfAnyLane;
-}
 
 } // namespace wavefit
 

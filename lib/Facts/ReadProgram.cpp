@@ -40,7 +40,10 @@ private:
   void prepare(FunctionId Id);
   ScanRequest requestFor(FunctionId Id);
   void addScannedCalls(FunctionId Id, const ScanResult &Code);
+  void forEach(size_t Count, uint64_t CodeBytes,
+               function_ref<void(size_t)> Work) const;
   Error readFunctions();
+  void takePassedAddresses();
   void inheritFromUnits();
   UnitId unitOf(const Function &F) const;
 
@@ -57,6 +60,7 @@ private:
   /// The smaller of the kernels' wave sizes, which makes frames the larger.
   unsigned LikelyWaveSize = 0;
   bool MayTakeAnyAddress = false;
+  std::vector<AddressAtCall> AddressesAtCalls;
 };
 
 } // namespace
@@ -239,7 +243,18 @@ void ProgramReader::addScannedCalls(FunctionId Id, const ScanResult &Code) {
     return;
   for (uint64_t Address : Code.AddressesTaken)
     takeAddress(Address);
+  for (const AddressAtCall &Candidate : Code.AddressesAtCalls)
+    Functions.at(Candidate.Address);
+  append_range(AddressesAtCalls, Code.AddressesAtCalls);
   MayTakeAnyAddress |= Code.MayTakeAnyAddress;
+}
+
+void ProgramReader::forEach(size_t Count, uint64_t CodeBytes,
+                            function_ref<void(size_t)> Work) const {
+  if (Opts.InParallel && CodeBytes >= MinParallelBytes)
+    runInParallel(Count, Work);
+  else
+    for_each(seq(Count), Work);
 }
 
 /// Each round reads the functions that the one before it found.
@@ -267,10 +282,7 @@ Error ProgramReader::readFunctions() {
       Results[I] = scanFunction(Memory, Work[I].second);
       Spent += Results[I].Bytes;
     };
-    if (Opts.InParallel && WorkBytes >= MinParallelBytes)
-      runInParallel(Work.size(), Scan);
-    else
-      for_each(seq(Work.size()), Scan);
+    forEach(Work.size(), WorkBytes, Scan);
     ScannedBytes = Spent;
     if (ScannedBytes > Allowance)
       return Obj.error("its functions overlap more than " + Twine(MaxOverlap) +
@@ -284,6 +296,39 @@ Error ProgramReader::readFunctions() {
     }
   }
   return Error::success();
+}
+
+/// An address in an argument register is taken if the callee may read that
+/// register, or hand it on to any function that may.
+void ProgramReader::takePassedAddresses() {
+  auto CallsIndirectly = [&](FunctionId Id) {
+    const Evidence &Known = Functions.evidence(Id);
+    return Known.MayCallAny ||
+           (Known.Info && !Known.Info->IndirectCalls.empty()) ||
+           (Known.Rec &&
+            (!Known.Rec->IndirectCalls.empty() || !Known.Rec->Tables.empty()));
+  };
+  if (AddressesAtCalls.empty() ||
+      none_of(seq<FunctionId>(Functions.size()), CallsIndirectly))
+    return;
+
+  std::vector<uint32_t> Reads(Functions.size());
+  forEach(Functions.size(), Obj.bytes().size(), [&](size_t Id) {
+    ScanRequest Request = requestFor(Id);
+    Request.ChecksLds = false;
+    Request.FindsArguments = true;
+    if (!Functions[Id].IsKernel)
+      Reads[Id] = scanFunction(Memory, Request).ArgumentSgprs;
+  });
+  uint32_t AnyReads = 0;
+  for (uint32_t Mask : Reads)
+    AnyReads |= Mask;
+  for (const AddressAtCall &Candidate : AddressesAtCalls) {
+    std::optional<FunctionId> Id = Functions.find(Candidate.Callee);
+    bool IsLeaf = Id && Functions[*Id].Callees.empty() && !CallsIndirectly(*Id);
+    if ((IsLeaf ? Reads[*Id] : AnyReads) >> Candidate.Sgpr & 1)
+      takeAddress(Candidate.Address);
+  }
 }
 
 /// What a function's code does not show, the rest of its object may: one
@@ -328,6 +373,7 @@ Error ProgramReader::read(ArrayRef<DeclaredKernel> Kernels,
   if (Error E = readFunctions())
     return E;
 
+  takePassedAddresses();
   MayTakeAnyAddress |= Opts.Origins && Opts.Origins->HasRelativePointers;
   for (Function &F : Prog.Functions) {
     F.IsAddressTaken |= MayTakeAnyAddress && F.IsDefined && !F.IsKernel;

@@ -54,6 +54,27 @@ static bool branchesOut(const Listing &Code) {
   return false;
 }
 
+/// A register that every block writes before it reads it is no argument.
+static uint32_t findArgumentSgprs(const Listing &Code) {
+  std::vector<bool> IsTarget = Code.findBranchTargets();
+  uint64_t Read = 0, Written = 0;
+  for (size_t Line = 0; Line != Code.size(); ++Line) {
+    const DecodedInst &Inst = Code[Line];
+    if (IsTarget[Line] || (Line && !fallsThrough(Code[Line - 1].Op)))
+      Written = 0;
+    for (unsigned I = Inst.NumOperands; I--;) {
+      const Operand &Op = Inst.Operands[I];
+      if (Op.Kind != Operand::Sgpr || unsigned(Op.Value) >= NumArgumentSgprs)
+        continue;
+      if (I < Inst.NumResults)
+        Written |= registerMask(Op.Value, Op.Count);
+      else
+        Read |= registerMask(Op.Value, Op.Count) & ~Written;
+    }
+  }
+  return Read;
+}
+
 static unsigned shownWaveSize(const Processor &Proc, uint16_t Traits) {
   // Wave64 code may write the halves of EXEC one by one.
   unsigned Size = Traits & ShowsWave64 ? 64 : Traits & ShowsWave32 ? 32 : 0;
@@ -155,6 +176,7 @@ static void followFunction(const Image &Memory, const ScanRequest &Request,
   });
   sortUnique(Result.Callees);
   sortUnique(Result.AddressesTaken);
+  Result.AddressesAtCalls = std::move(Found.AddressesAtCalls);
   Result.HasIndirectCall = Found.HasIndirectCall;
   Result.MayTakeAnyAddress = Found.LosesPc;
   if (Result.MayUseFixedLds && !Request.IsKernel) {
@@ -236,6 +258,9 @@ ScanResult wavefit::scanFunction(const Image &Memory,
       Result.IndexedVgprs = std::min<unsigned>(
           Result.Regs.Vgprs + LongestTuple - 1, Proc.MaxVgprs);
   }
+  if (Request.FindsArguments &&
+      !(Total.Traits & (IndexesSgprs | IsUndecodable)))
+    Result.ArgumentSgprs = findArgumentSgprs(Code);
   Result.HasLdsTrap = Request.ChecksLds && !Request.IsKernel &&
                       (Total.Traits & Traps) && hasLdsTrap(Code);
   Result.UsesNamedBarriers =

@@ -3,7 +3,7 @@
 #ifndef WAVEFIT_LIB_FACTS_SCAN_H
 #define WAVEFIT_LIB_FACTS_SCAN_H
 
-#include "Image.h"
+#include "Effects.h"
 #include "wavefit/Facts/Program.h"
 
 namespace wavefit {
@@ -21,6 +21,7 @@ struct ScanRequest {
   ScratchMode LikelyScratch = ScratchMode::Unknown;
   /// Whether to look for LDS addresses that the compiler chose.
   bool ChecksLds = true;
+  bool FindsArguments = false;
 };
 
 /// The fields mean what those of Function do.
@@ -40,8 +41,11 @@ struct ScanResult {
 
   std::vector<uint64_t> Callees;
   std::vector<uint64_t> AddressesTaken;
+  std::vector<AddressAtCall> AddressesAtCalls;
   bool HasIndirectCall = false;
   bool MayTakeAnyAddress = false;
+  /// On request: a bit for each SGPR that its own code may read as it arrives.
+  uint32_t ArgumentSgprs = UINT32_MAX;
 
   bool MayUseFixedLds = false;
   bool UsesFixedLds = false;
