@@ -200,7 +200,8 @@ void RecordWriter::write(const Function &F, const NamedRecord &R) {
   bool IsInGroup = Group && Group->getSelectionKind() == Comdat::Any;
   Out.pushSection();
   Out.switchSection(Context.getELFSection(
-      RecordSection, ELF::SHT_PROGBITS, IsInGroup ? ELF::SHF_GROUP : 0,
+      RecordSection, ELF::SHT_PROGBITS,
+      IsInGroup ? unsigned(ELF::SHF_GROUP) : 0,
       /*EntrySize=*/0, IsInGroup ? Group->getName() : "", IsInGroup));
 
   EncodedRecord Encoded = encodeRecord(R);

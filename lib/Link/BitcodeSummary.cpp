@@ -36,6 +36,8 @@ private:
 
 } // namespace
 
+static uint32_t flagIf(bool Holds, uint32_t Flag) { return Holds ? Flag : 0; }
+
 uint32_t IrSummarizer::addNamed(StringRef Name, uint32_t Flags) {
   Symbols.push_back({Name.str(), Flags});
   return Symbols.size() - 1;
@@ -50,10 +52,10 @@ uint32_t IrSummarizer::indexOf(const GlobalValue &Global) {
   // An object has no symbols for LDS or for LLVM's own lists.
   bool IsLocal = Global.hasLocalLinkage() || Global.hasAppendingLinkage() ||
                  Global.getAddressSpace() == AMDGPUAS::LOCAL_ADDRESS;
-  return addNamed(
-      symbolName(Global),
-      (IsLocal ? SummarySymbol::Local : 0) |
-          (Global.hasExternalWeakLinkage() ? SummarySymbol::WeakReference : 0));
+  return addNamed(symbolName(Global),
+                  flagIf(IsLocal, SummarySymbol::Local) |
+                      flagIf(Global.hasExternalWeakLinkage(),
+                             SummarySymbol::WeakReference));
 }
 
 SmallVector<uint32_t, 2> IrSummarizer::takeAddresses(const GlobalSet &Globals) {
@@ -67,7 +69,7 @@ SmallVector<uint32_t, 2> IrSummarizer::takeAddresses(const GlobalSet &Globals) {
 
 SummarySymbol IrSummarizer::describeCode(const llvm::Function &F) {
   SummarySymbol Result;
-  Result.Flags = isKernel(F) ? SummarySymbol::Kernel : 0;
+  Result.Flags = flagIf(isKernel(F), SummarySymbol::Kernel);
   Result.MaxWorkgroupSize = workgroupRange(F).second;
   Result.MinWavesPerSimd = requestedWaves(F).first;
   Result.Agprs = neededAgprs(F);
@@ -103,7 +105,7 @@ SummarySymbol IrSummarizer::describe(const GlobalValue &Global) {
       for (const GlobalValue *Kept : Held)
         Result.References.push_back(indexOf(*Kept));
     Result.Flags =
-        isConstantTable(*Variable) ? SummarySymbol::ConstantTable : 0;
+        flagIf(isConstantTable(*Variable), SummarySymbol::ConstantTable);
   } else {
     GlobalSet Aliasees;
     collectGlobals(*cast<Constant>(Global.getOperand(0)), Aliasees);
@@ -167,7 +169,7 @@ Expected<UnitSummary> wavefit::summarizeIr(MemoryBufferRef Buffer) {
 static void addFunctions(const Program &Prog, UnitSummary &Summary) {
   for (const wavefit::Function &F : Prog.Functions) {
     SummarySymbol &Symbol = Summary.Symbols.emplace_back();
-    Symbol.Flags = F.IsAddressTaken ? SummarySymbol::AddressTaken : 0;
+    Symbol.Flags = flagIf(F.IsAddressTaken, SummarySymbol::AddressTaken);
     if (!F.IsDefined) {
       Symbol.Name = F.Name.str();
       Symbol.Flags |= SummarySymbol::WeakReference;

@@ -19,7 +19,7 @@ def main(plugin, source, output, *processors):
             for name, figures in own_figures(run("llc", level, cpu, prepared, "-o", "-")).items():
                 for key, own in figures.items():
                     if records[name][key] != own:
-                        print(f"{processor} {level} {name}: llc {key}={own}, record {records[name]}")
+                        print(processor, level, f"llc {key}={own}, record", records[name])
                     compared += 1
     print(f"compared {compared} figures")
 

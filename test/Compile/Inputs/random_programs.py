@@ -144,7 +144,8 @@ class Program:
             if function.unit == unit:
                 lines += define(function)
             elif not function.is_kernel:
-                lines.append(f"declare hidden void @{function.name}({', '.join(function.parameters)})")
+                parameters = ", ".join(function.parameters)
+                lines.append(f"declare hidden void @{function.name}({parameters})")
         return "\n".join(lines) + "\n"
 
 
