@@ -83,7 +83,6 @@ LldResult wavefit::runLld(ArrayRef<std::string> Arguments) {
   CrashRecoveryContext::Enable();
   lld::Result Outcome =
       lld::lldMain(Argv, outs(), Stream, {{lld::Gnu, &lld::elf::link}});
-  CrashRecoveryContext::Disable();
 
   IsUsable = Outcome.canRunAgain;
   splitDiagnostics(Diagnostics, Result);
