@@ -53,6 +53,8 @@ private:
   const ReadOptions &Opts;
   Program &Prog;
   FunctionTable Functions;
+  /// These come first, in the order of their addresses.
+  size_t NumWithSymbols = Prog.Functions.size();
   /// That of the kernels; flat if any is, which makes frames no smaller.
   ScratchMode LikelyScratch = ScratchMode::Unknown;
   StringMap<VariableId> Variables;
@@ -186,9 +188,21 @@ void ProgramReader::findUnsizedDeclarations() {
 }
 
 UnitId ProgramReader::unitOf(const Function &F) const {
-  if (Opts.Origins)
-    return Opts.Origins->UnitAt.lookup_or(F.Address, F.Unit);
-  return Obj.isRelocatable() ? 0 : UnknownUnit;
+  if (!Opts.Origins)
+    return Obj.isRelocatable() ? 0 : UnknownUnit;
+  UnitId Unit = Opts.Origins->UnitAt.lookup_or(F.Address, F.Unit);
+  if (Unit != UnknownUnit)
+    return Unit;
+  // A pointer may lead into the middle of a function that has a symbol.
+  ArrayRef<Function> Before =
+      ArrayRef(Prog.Functions).take_front(NumWithSymbols);
+  Before = {Before.begin(), partition_point(Before, [&](const Function &G) {
+              return G.Address < F.Address;
+            })};
+  if (Before.empty() ||
+      F.Address - Before.back().Address >= Before.back().CodeBytes)
+    return UnknownUnit;
+  return Before.back().Unit;
 }
 
 /// Applies everything but the scan.
