@@ -40,6 +40,17 @@ static bool isUnitOnly(const GlobalValue &Global) {
   return Global.getName().starts_with(UnitIdMark);
 }
 
+/// Profile instrumentation for a GPU exports these from every unit. Its runtime
+/// finds them by their sections.
+static bool isProfileData(StringRef Name) {
+  return Name.starts_with("__prof") || Name.starts_with("__llvm_prf_");
+}
+
+static void makeLocal(GlobalObject &Global) {
+  Global.setLinkage(GlobalValue::InternalLinkage);
+  Global.setComdat(nullptr);
+}
+
 Error wavefit::reduceUnit(Module &M, PrepareOptions &Opts) {
   if (none_of(M, isDeviceFunction))
     return noDeviceFunctionIn(M.getModuleIdentifier());
@@ -68,13 +79,17 @@ Error wavefit::reduceUnit(Module &M, PrepareOptions &Opts) {
   for (Function &F : M) {
     if (F.isDeclaration() || isKernel(F))
       continue;
+    // Only kernels can state these. An older optimizer writes its defaults.
+    F.removeFnAttr(WorkgroupKey);
+    F.removeFnAttr(WavesKey);
     if (Waves.isValid())
       F.addFnAttr(Waves);
-    if (!isDeviceFunction(F)) {
-      F.setLinkage(GlobalValue::InternalLinkage);
-      F.setComdat(nullptr);
-    }
+    if (!isDeviceFunction(F))
+      makeLocal(F);
   }
+  for (GlobalVariable &Variable : M.globals())
+    if (!Variable.isDeclaration() && isProfileData(Variable.getName()))
+      makeLocal(Variable);
   return Error::success();
 }
 
@@ -121,9 +136,13 @@ static std::string inheritedAttributes(StringRef Ir,
 Expected<std::string> wavefit::reduceUnitText(StringRef Ir, StringRef Source,
                                               const PrepareOptions &Opts) {
   std::string Attributes = inheritedAttributes(Ir, Opts);
-  Regex Linkage("^define ((weak|linkonce)(_odr)? )?(dso_local )?"
-                "(hidden |protected )?");
-  Regex Comdat(" comdat(\\([^)]*\\))?( |$)");
+  Regex Linkage(
+      "^(define |[^ ]* = )((weak|linkonce)(_odr)? |private |internal )?"
+      "(dso_local )?(hidden |protected )?");
+  Regex Comdat(",? comdat(\\([^)]*\\))?([, ]|$)");
+  auto AsLocal = [&](StringRef Line) {
+    return Comdat.sub("\\2", Linkage.sub("\\1internal ", Line));
+  };
   std::string Result;
   bool InWrapper = false, HasDeviceFunction = false;
   for (StringRef Line : split(Ir, '\n')) {
@@ -133,16 +152,17 @@ Expected<std::string> wavefit::reduceUnitText(StringRef Ir, StringRef Source,
       continue;
     }
     std::string Edited = Line.str();
-    if (Line.starts_with("@") && Line.drop_front().starts_with(UnitIdMark)) {
-      Edited.insert(Line.find(" = ") + 3, "internal ");
+    StringRef Name = firstGlobalOf(Line).substr(1).ltrim('"');
+    if (Line.starts_with("@") && !Line.contains(" = external ") &&
+        (Name.starts_with(UnitIdMark) || isProfileData(Name))) {
+      Edited = AsLocal(Line);
     } else if (Line.starts_with("define ") && !definesKernel(Line)) {
       Edited = withAttributes(Line, Attributes);
-      bool IsLocal = Line.starts_with("define internal ") ||
-                     Line.starts_with("define private ");
-      if (!IsLocal && firstGlobalOf(Line).contains(DeviceFunctionMark))
+      if (Name.contains(DeviceFunctionMark) &&
+          !Line.starts_with("define internal "))
         HasDeviceFunction = true;
-      else if (!IsLocal)
-        Edited = Comdat.sub(" ", Linkage.sub("define internal ", Edited));
+      else
+        Edited = AsLocal(Edited);
     }
     Result += Edited + "\n";
   }

@@ -33,7 +33,7 @@ int main(int Argc, char **Argv) {
     return runAsLld(Name, Args);
   if (Name == "clang-linker-wrapper")
     return runAsLinkerWrapper(Argv[0], Args);
-  if (Name == "wavefit-rccldev")
+  if (Name == "wavefit-rccldev" || Name == "rccl-device-compile")
     return runAsRccldev(Args);
 
   cl::SetVersionPrinter([](raw_ostream &OS) {
