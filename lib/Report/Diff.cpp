@@ -78,27 +78,31 @@ void Pairing::runRound(TargetMatch Match, Evidence Kind) {
         C->Kernel->Name->mangled(),
         ByFigures ? C->Kernel->Declared : NoFigures);
   };
-  auto IsBefore = [&](const Candidate *A, const Candidate *B) {
-    return KeyOf(A) < KeyOf(B);
-  };
+  // Sorting by a digest of the key touches far less memory than by the key.
   auto Sorted = [&](std::vector<Candidate> &All) {
-    std::vector<Candidate *> Left;
-    for (Candidate &C : All)
-      if (!C.IsPaired)
-        Left.push_back(&C);
-    stable_sort(Left, IsBefore);
+    std::vector<std::pair<size_t, Candidate *>> Left;
+    for (Candidate &C : All) {
+      if (C.IsPaired)
+        continue;
+      auto [NameHash, Neighbours, Target, Name, Values] = KeyOf(&C);
+      Left.emplace_back(
+          hash_combine(NameHash, Neighbours, Target, Values.hash()), &C);
+    }
+    sort(Left);
     return Left;
   };
-  std::vector<Candidate *> Olds = Sorted(Old), News = Sorted(New);
+  auto Olds = Sorted(Old), News = Sorted(New);
   for (auto O = Olds.begin(), N = News.begin();
        O != Olds.end() && N != News.end();) {
-    if (IsBefore(*O, *N)) {
-      ++O;
-    } else if (IsBefore(*N, *O)) {
+    if (N->first < O->first) {
       ++N;
+    } else if (O->first < N->first || KeyOf(O->second) != KeyOf(N->second)) {
+      ++O;
     } else {
-      Pairs.push_back({(*O)->Object, (*N)->Object, (*O)->Kernel, (*N)->Kernel});
-      (*O++)->IsPaired = (*N++)->IsPaired = true;
+      Candidate &Before = *O++->second, &After = *N++->second;
+      Pairs.push_back(
+          {Before.Object, After.Object, Before.Kernel, After.Kernel});
+      Before.IsPaired = After.IsPaired = true;
     }
   }
 }

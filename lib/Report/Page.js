@@ -81,9 +81,10 @@ function drawRows() {
         const text = column.text ? column.text(k) : show(column.key(k));
         if (column !== columns[0]) return html("span", { role: "gridcell", title: text }, text);
         // The last template arguments often tell two instances apart, so they stay in view.
-        const cut = Math.max(0, text.search(/.{0,16}$/su));
+        const name = text.length > 32 ? text.replace(/(\(anonymous namespace\)|\b\w+)::/g, "") : text;
+        const cut = Math.max(0, name.search(/.{0,12}$/su));
         return html("span", { role: "gridcell", title: text, class: "name" },
-          html("span", {}, text.slice(0, cut)), html("span", {}, text.slice(cut)));
+          html("span", {}, name.slice(0, cut)), html("span", {}, name.slice(cut)));
       }))));
 }
 
@@ -163,7 +164,7 @@ function drawDetail() {
   } else {
     parts.push(html("p", {}, "Its occupancy is unknown."));
   }
-  parts.push(html("h2", {}, "What the code needs, and the calls that set it"), ...drawChains(k));
+  parts.push(html("h2", {}, "Needs, and the calls that set them"), ...drawChains(k));
   if (data.pool[k.hidden]) parts.push(html("h2", {}, "Asks the runtime for"), html("p", {}, data.pool[k.hidden]));
   parts.push(html("h2", {}, "Symbol"), ...[...new Set([demangled, mangled])].map((text) => html("p", { class: "faint" }, text)));
   $("detail").replaceChildren(...parts);

@@ -9,6 +9,7 @@
 #define WAVEFIT_REPORT_FIGURES_H
 
 #include "wavefit/Target/Occupancy.h"
+#include "llvm/ADT/Hashing.h"
 #include <array>
 
 namespace wavefit {
@@ -58,7 +59,7 @@ public:
   }
 
   bool operator==(const Figures &Other) const { return Values == Other.Values; }
-  bool operator<(const Figures &Other) const { return Values < Other.Values; }
+  llvm::hash_code hash() const { return llvm::hash_combine_range(Values); }
 
 private:
   static constexpr uint64_t Absent = UINT64_MAX;
