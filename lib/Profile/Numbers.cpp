@@ -31,10 +31,14 @@ static size_t takeDigits(StringRef &Text, SmallVectorImpl<char> &Digits) {
   return Count;
 }
 
-static bool takeGroupMark(StringRef &Text, char Mark) {
-  return Text.consume_front(Mark == '.' ? "," : ".") ||
-         Text.consume_front(" ") || Text.consume_front("'") ||
-         Text.consume_front(NoBreakSpace) || Text.consume_front(NarrowSpace);
+/// What sets thousands apart at the start of \p Text, or an empty string.
+static StringRef groupMarkAt(StringRef Text, char Mark) {
+  const StringRef Known[] = {Mark == '.' ? "," : ".", " ", "'", NoBreakSpace,
+                             NarrowSpace};
+  for (StringRef Group : Known)
+    if (Text.starts_with(Group))
+      return Group;
+  return "";
 }
 
 /// The value of \p Digits times ten to the \p Scale, cut to a whole number.
@@ -63,8 +67,11 @@ std::optional<Number> prof::parseNumber(StringRef Text, char Mark) {
     Text.consume_front("+");
   SmallString<48> Digits;
   size_t Leading = takeDigits(Text, Digits);
-  while (Leading && Leading <= 3 && Digits[0] != '0' &&
-         takeGroupMark(Text, Mark))
+  // One number has one kind of separator: in "17 717,834" the comma is none.
+  StringRef Group = Leading && Leading <= 3 && Digits[0] != '0'
+                        ? groupMarkAt(Text, Mark)
+                        : "";
+  while (!Group.empty() && Text.consume_front(Group))
     if (takeDigits(Text, Digits) != 3)
       return std::nullopt;
   int Scale = Text.consume_front(StringRef(&Mark, 1))

@@ -3,6 +3,7 @@
 #include "wavefit/Profile/Csv.h"
 #include "wavefit/Profile/Limits.h"
 #include "wavefit/Profile/Workload.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
@@ -21,11 +22,17 @@ static void writeNumber(json::OStream &Json, const Number &N) {
 static Expected<CsvReader> readFirstRow(MemoryBufferRef Text,
                                         ArrayRef<StringRef> KnownColumns) {
   Expected<CsvReader> Csv = CsvReader::create(Text, KnownColumns);
-  if (Csv && !Csv->next()) {
-    Csv->fail("no row follows the header");
-    return Csv->takeError();
-  }
-  return Csv;
+  if (!Csv)
+    return Csv;
+  // A row of units or notes has no digits in it.
+  auto HasDigit = [&](unsigned Position) {
+    return any_of(Csv->text(Position), isDigit);
+  };
+  while (Csv->next())
+    if (any_of(seq<unsigned>(Csv->header().size()), HasDigit))
+      return Csv;
+  Csv->fail("no row of values follows the header");
+  return Csv->takeError();
 }
 
 Error prof::parseSysInfo(MemoryBufferRef Text, Workload &W) {
@@ -47,11 +54,12 @@ Error prof::parseSysInfo(MemoryBufferRef Text, Workload &W) {
       if (Title.empty() || Csv->find({Title}) != Position)
         continue;
       StringRef Cell = Csv->text(Position);
-      // "5.150.100" is a version, not a number with separators.
-      bool IsPlain = count_if(Cell, [](char C) { return !isDigit(C); }) <= 1;
+      // A version such as "5.150.100" is no number with separators.
+      bool IsNumber = !StringRef(Title).contains_insensitive("_version") &&
+                      !StringRef(Title).ends_with_insensitive("bios") &&
+                      Csv->isNumeric(Position);
       std::optional<Number> Value =
-          IsPlain ? parseNumber(Cell, Cell.contains(',') ? ',' : '.')
-                  : std::nullopt;
+          IsNumber ? Csv->number(Position) : std::nullopt;
       Json.attributeBegin(json::fixUTF8(foldColumnName(Title)));
       if (Value)
         writeNumber(Json, *Value);
@@ -73,9 +81,8 @@ Error prof::parseRooflinePeaks(MemoryBufferRef Text, Workload &W) {
   Json.object([&] {
     for (auto [Position, Title] : enumerate(Csv->header())) {
       StringRef Name = Title;
-      if (Name.equals_insensitive("device") ||
-          Name.ends_with_insensitive("low") ||
-          Name.ends_with_insensitive("high") || !Csv->isNumeric(Position))
+      if (!Name.ends_with_insensitive("bw") &&
+          !Name.ends_with_insensitive("ops"))
         continue;
       if (std::optional<Number> Peak = Csv->number(Position))
         Json.attributeBegin(json::fixUTF8(Name)), writeNumber(Json, *Peak),
