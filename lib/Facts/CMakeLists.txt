@@ -1,6 +1,7 @@
 add_wavefit_library(Facts
   AmdgpuInfo.cpp
   Compiler.cpp
+  Declarations.cpp
   Decoder.cpp
   Disassembler.cpp
   Effects.cpp

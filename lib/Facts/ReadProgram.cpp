@@ -1,6 +1,7 @@
 //===- ReadProgram.cpp - From a code object to its facts ------------------===//
 
 #include "wavefit/Facts/ReadProgram.h"
+#include "Declarations.h"
 #include "IndirectCalls.h"
 #include "Sections.h"
 #include "Settle.h"
@@ -44,7 +45,6 @@ private:
                function_ref<void(size_t)> Work) const;
   Error readFunctions();
   void takePassedAddresses();
-  void inheritFromUnits();
   UnitId unitOf(const Function &F) const;
 
   const Image &Memory;
@@ -67,56 +67,15 @@ private:
 
 } // namespace
 
-static void readDeclaredCounts(const Processor &Proc, const Descriptor &Desc,
-                               const KernelMetadata &Entry, Kernel &K) {
-  K.DeclaredVgprs = Entry.VgprCount.value_or(Desc.vgprs(Proc));
-  unsigned Split = Desc.accumOffset(Proc).value_or(K.DeclaredVgprs);
-  K.DeclaredAgprs = Entry.AgprCount.value_or(
-      !Entry.VgprCount && Split < K.DeclaredVgprs ? K.DeclaredVgprs - Split
-                                                  : 0);
-  K.DeclaredSgprs = Entry.SgprCount.value_or(Desc.sgprs(Proc).value_or(0));
-  // Where the two copies differ, neither is known to be the wrong one.
-  K.DeclaredScratchBytes =
-      std::max(Desc.scratchBytes(), Entry.PrivateSegmentFixedSize.value_or(0));
-  K.DeclaredLdsBytes =
-      std::max(Desc.ldsBytes(), Entry.GroupSegmentFixedSize.value_or(0));
-  K.CompiledLdsBytes = Entry.CompiledLdsSize.value_or(K.DeclaredLdsBytes);
-  K.DeclaresDynamicStack =
-      Desc.usesDynamicStack() || Entry.UsesDynamicStack.value_or(false);
-}
-
 Error ProgramReader::addKernel(const DeclaredKernel &Declared, unsigned Index) {
   if (!Declared.EntryAddress)
     return Obj.error("the descriptor of kernel " + quoteSymbol(Declared.Name) +
                      " points at no code\nbuild or copy the file again");
-  const Descriptor &Desc = *Declared.Desc;
-  static const KernelMetadata NoEntry;
-  const KernelMetadata &Entry =
-      Declared.Metadata ? *Declared.Metadata : NoEntry;
-
-  Kernel &K = Prog.Kernels.emplace_back();
-  K.Name = Declared.Name;
-  K.Entry = Functions.at(Declared.EntryAddress);
+  FunctionId Entry = Functions.at(Declared.EntryAddress);
+  Function &F = Functions[Entry];
+  Kernel &K = Prog.Kernels.emplace_back(readDeclaration(Proc, Declared, F));
+  K.Entry = Entry;
   K.DeclaredIndex = Index;
-  readDeclaredCounts(Proc, Desc, Entry, K);
-  K.HasDynamicLds = Entry.HasDynamicLds;
-  K.HiddenArguments = Entry.HiddenArguments;
-  K.InWgpMode = Desc.inWgpMode(Proc);
-  K.MaxWorkgroupSize = Entry.MaxFlatWorkgroupSize;
-  K.PreloadedSgprs = Desc.preloadedSgprs(Proc);
-
-  Function &F = Functions[K.Entry];
-  if (!F.IsKernel)
-    F.Name = K.Name;
-  F.IsKernel = true;
-  F.Conv.WaveSize = Desc.waveSize(Proc);
-  if (Proc.has(Family::WgpMode))
-    F.Conv.CuMode = K.InWgpMode ? Toggle::Off : Toggle::On;
-  if (Proc.hasUnifiedFile())
-    F.Conv.TgSplit = Desc.splitsWorkgroups(Proc) ? Toggle::On : Toggle::Off;
-  if (!Proc.has(Family::ArchitectedFlatScratch))
-    F.Conv.Scratch =
-        Desc.hasScratchBuffer() ? ScratchMode::Buffer : ScratchMode::Flat;
   if (LikelyScratch != ScratchMode::Flat)
     LikelyScratch = F.Conv.Scratch;
   if (!LikelyWaveSize || F.Conv.WaveSize < LikelyWaveSize)
@@ -345,34 +304,6 @@ void ProgramReader::takePassedAddresses() {
   }
 }
 
-/// What a function's code does not show, the rest of its object may: one
-/// command line compiled them all.
-void ProgramReader::inheritFromUnits() {
-  std::vector<std::optional<Convention>> OfKernels(Prog.Units.size());
-  for (const Kernel &K : Prog.Kernels) {
-    const Function &F = Functions[K.Entry];
-    if (F.Unit == UnknownUnit || Prog.Units[F.Unit].IsMerged)
-      continue;
-    Convention &Shared = OfKernels[F.Unit] ? *OfKernels[F.Unit]
-                                           : OfKernels[F.Unit].emplace(F.Conv);
-    if (Shared.WaveSize != F.Conv.WaveSize || Shared.CuMode != F.Conv.CuMode ||
-        Shared.TgSplit != F.Conv.TgSplit)
-      Shared = Convention();
-  }
-  for (FunctionId Id = 0; Id != Functions.size(); ++Id) {
-    Function &F = Functions[Id];
-    if (F.Unit == UnknownUnit || Functions.evidence(Id).Rec)
-      continue;
-    F.Conv.SavedRegisters = Prog.Units[F.Unit].SavedRegisters;
-    if (F.IsKernel || !OfKernels[F.Unit])
-      continue;
-    if (!F.Conv.WaveSize)
-      F.Conv.WaveSize = OfKernels[F.Unit]->WaveSize;
-    F.Conv.CuMode = OfKernels[F.Unit]->CuMode;
-    F.Conv.TgSplit = OfKernels[F.Unit]->TgSplit;
-  }
-}
-
 Error ProgramReader::read(ArrayRef<DeclaredKernel> Kernels,
                           ArrayRef<FunctionInfo> Infos) {
   for (auto [Index, Declared] : enumerate(Kernels))
@@ -398,7 +329,7 @@ Error ProgramReader::read(ArrayRef<DeclaredKernel> Kernels,
     if (const std::optional<Record> &Rec = Functions.evidence(K.Entry).Rec)
       K.MaxWavesPerSimd = Rec->MaxWavesPerSimd;
   findUnsizedDeclarations();
-  inheritFromUnits();
+  inheritFromUnits(Prog);
   resolveIndirectCalls(Memory, Functions, Prog.TargetSets);
   return Error::success();
 }

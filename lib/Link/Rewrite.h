@@ -15,6 +15,7 @@
 #define WAVEFIT_LIB_LINK_REWRITE_H
 
 #include "wavefit/Facts/ReadProgram.h"
+#include <forward_list>
 
 namespace wavefit {
 
@@ -54,8 +55,9 @@ struct RewrittenObject {
   std::vector<TaggedSymbol> Symbols;
   std::vector<LdsFixup> Fixups;
   std::vector<std::pair<InputPlace, FunctionInfo>> Infos;
-  /// Their strings point into the original bytes.
+  /// Their strings point into the original bytes, or into NoteStrings.
   std::vector<MetadataNote> Notes;
+  std::forward_list<std::string> NoteStrings;
 };
 
 struct RewriteOptions {

@@ -97,21 +97,20 @@ static void appendMember(std::string &Batch, UnitId Unit, StringRef Bytes) {
   Batch.resize(alignTo(Batch.size(), 2), '\n');
 }
 
-/// Notes point into their object, which must then stay. Most say nothing more
-/// than the target, and the first of a batch speaks for those.
-static void releaseBytes(InputUnit &Unit, RewrittenObject &Object,
-                         const RewrittenObject *Earlier) {
-  auto AddsNothing = [&](const MetadataNote &Note) {
-    return Note.Kernels.empty() && Note.PrintfFormats.empty() &&
-           !Earlier->Notes.empty() &&
-           Note.OtherKeys == Earlier->Notes[0].OtherKeys;
-  };
-  if (Earlier && !Unit.IsLazy && all_of(Object.Notes, AddsNothing))
-    Object.Notes.clear();
-  if (Object.Notes.empty()) {
-    Unit.Bytes = {};
-    Unit.Owner.reset();
-  }
+/// Notes point into their object. Most say no more than the target, which is
+/// copied so that the object can go.
+static void releaseBytes(InputUnit &Unit, RewrittenObject &Object) {
+  if (any_of(Object.Notes, [](const MetadataNote &Note) {
+        return !Note.Kernels.empty() || !Note.PrintfFormats.empty();
+      }))
+    return;
+  for (MetadataNote &Note : Object.Notes)
+    for (auto &[Key, Value] : Note.OtherKeys) {
+      Key = Object.NoteStrings.emplace_front(Key);
+      Value = Object.NoteStrings.emplace_front(Value);
+    }
+  Unit.Bytes = {};
+  Unit.Owner.reset();
 }
 
 Error Staging::writeArchive(MutableArrayRef<InputUnit> Units,
@@ -156,8 +155,7 @@ Error Staging::writeArchive(MutableArrayRef<InputUnit> Units,
                     .moveInto(Objects[Own.Unit]);
       Failures = joinErrors(std::move(Failures), std::move(E));
       Objects[Own.Unit].IsLazy = Units[I].IsLazy;
-      releaseBytes(Units[I], Objects[Own.Unit],
-                   I == First ? nullptr : &Objects[Opts.Unit + First]);
+      releaseBytes(Units[I], Objects[Own.Unit]);
     }
     if (Failures)
       return Failures;

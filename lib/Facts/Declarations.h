@@ -1,0 +1,21 @@
+//===- Declarations.h - What descriptors and metadata say -------*- C++ -*-===//
+
+#ifndef WAVEFIT_LIB_FACTS_DECLARATIONS_H
+#define WAVEFIT_LIB_FACTS_DECLARATIONS_H
+
+#include "wavefit/Facts/Program.h"
+#include "wavefit/Object/Kernels.h"
+
+namespace wavefit {
+
+/// Returns the kernel's figures, and sets the modes of \p F, its code.
+Kernel readDeclaration(const Processor &Proc, const DeclaredKernel &Declared,
+                       Function &F);
+
+/// What a function's code does not show, the rest of its object may: one
+/// command line compiled them all.
+void inheritFromUnits(Program &Prog);
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_FACTS_DECLARATIONS_H
