@@ -158,9 +158,12 @@ void State::spreadLds() {
     return Prog.Functions[Id].HasLdsTrap && !Bounds[Id].LdsBytes;
   });
 
+  Maximum RecordedEnd = spread([](const Function &F) {
+    return F.Source >= FactSource::PassRecord ? F.FixedLdsEnd : 0;
+  });
   std::vector<uint64_t> Bases;
   for (const Kernel &K : Prog.Kernels)
-    Bases.push_back(compiledLdsOf(K));
+    Bases.push_back(std::max<uint64_t>(compiledLdsOf(K), RecordedEnd[K.Entry]));
   Lds = layOutLds(Prog, Graph, std::move(Bases));
   LdsEnd = Maximum(Graph, [&](FunctionId Id) {
     return std::max(clampToWord(ownLdsEnd(Id)),

@@ -113,6 +113,11 @@ void ProgramReader::addCall(FunctionId Caller, uint64_t Address) {
 
 void ProgramReader::addLdsUses(FunctionId Id, ArrayRef<RecordLds> Uses) {
   for (const RecordLds &Use : Uses) {
+    if (Use.Name.empty()) {
+      Functions[Id].FixedLdsEnd =
+          std::max(Functions[Id].FixedLdsEnd, Use.Bytes);
+      continue;
+    }
     auto [It, IsNew] = Variables.try_emplace(Use.Name, Variables.size());
     if (IsNew) {
       Prog.LdsVariables.push_back({Use.Name, Use.Bytes, Use.Alignment});

@@ -133,7 +133,7 @@ void wavefit::applyScan(const Processor &Proc, const ScanResult &Code,
   applyFrame(Code, Known, F);
   F.MayUseFixedLds |= Code.MayUseFixedLds;
   F.UsesFixedLds |= Code.UsesFixedLds;
-  F.FixedLdsEnd = Code.FixedLdsEnd;
+  F.FixedLdsEnd = std::max(F.FixedLdsEnd, Code.FixedLdsEnd);
   F.HasLdsTrap = Code.HasLdsTrap;
   F.UsesNamedBarriers |= Code.UsesNamedBarriers;
 

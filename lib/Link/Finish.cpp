@@ -57,10 +57,35 @@ static void warnOfUnusedFrames(const Program &Prog, const PatchOptions &Opts) {
               "', which is no function's symbol in the output");
 }
 
+/// A kernel compiled without the pass keeps any variable that it names in its
+/// own LDS, and its object does not say which.
+static void warnOfPrivateCopies(const Analysis &Result,
+                                const PatchOptions &Opts) {
+  const Program &Prog = Result.program();
+  for (auto [Index, K] : enumerate(Prog.Kernels)) {
+    const Function &Entry = Prog.Functions[K.Entry];
+    if (Entry.Source >= FactSource::AmdgpuInfo)
+      continue;
+    for (VariableId Id : Result.kernel(Index).LdsVariables) {
+      const LdsVariable &V = Prog.LdsVariables[Id];
+      if (!V.Bytes || V.Bytes > K.CompiledLdsBytes || V.Address ||
+          isLocalLdsName(V.Name))
+        continue;
+      Opts.Warn("'" + Prog.fileOf(Entry) + "': if kernel " +
+                quoteSymbol(K.Name) + " names shared (LDS) variable " +
+                quoteSymbol(V.Name) +
+                ", it has a copy of its own, which its callees do not see\n"
+                "compile it with the wavefit plugin too");
+      break;
+    }
+  }
+}
+
 void wavefit::warnOfAssumptions(const Analysis &Result,
                                 const PatchOptions &Opts) {
   const Program &Prog = Result.program();
   warnOfUnusedFrames(Prog, Opts);
+  warnOfPrivateCopies(Result, Opts);
   unsigned Count = 0;
   for (const Kernel &K : Prog.Kernels) {
     Usage Total = Result.total(K.Entry);

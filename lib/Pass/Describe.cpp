@@ -166,6 +166,7 @@ static void describeBody(const Function &F, Record &R) {
       R.Flags |= Record::FixedLds;
   }
 
+  uint64_t FixedEnd = 0;
   for (const GlobalValue *Global : collectReferences(F)) {
     const auto *Variable = dyn_cast<GlobalVariable>(Global);
     if (!Variable || !isLds(*Variable))
@@ -174,7 +175,15 @@ static void describeBody(const Function &F, Record &R) {
       R.Flags |= Record::NamedBarriers;
     else if (Variable->isAbsoluteSymbolRef() || !isKernel(F))
       R.Flags |= Record::FixedLds;
+    std::optional<ConstantRange> Place = Variable->getAbsoluteSymbolRange();
+    if (Place && Place->isSingleElement() && !isNamedBarrier(*Variable))
+      FixedEnd = std::max<uint64_t>(
+          FixedEnd,
+          Place->getLower().getLimitedValue(UINT32_MAX) +
+              F.getDataLayout().getTypeAllocSize(Variable->getValueType()));
   }
+  if (FixedEnd)
+    R.Lds.push_back({"", uint32_t(std::min<uint64_t>(FixedEnd, UINT32_MAX))});
 }
 
 NamedRecord wavefit::describeFunction(const Function &F,

@@ -11,6 +11,11 @@ using namespace wavefit;
 AnalysisKey IrUsageAnalysis::Key;
 
 PreservedAnalyses PreparePass::run(Module &M, ModuleAnalysisManager &) {
+  // Front ends always name a target; hand-written IR often leaves it to llc.
+  if (M.getTargetTriple().empty()) {
+    M.setTargetTriple(Triple(DefaultTriple));
+    M.setDataLayout(M.getTargetTriple().computeDataLayout());
+  }
   if (!isAmdgpuModule(M))
     return PreservedAnalyses::all();
   if (Error E = prepareModule(M, Opts, TM))

@@ -2,6 +2,7 @@
 
 #include "wavefit/Pass/ReadModule.h"
 #include "wavefit/Pass/IrUsage.h"
+#include "wavefit/Pass/Prepare.h"
 #include "wavefit/Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -21,7 +22,6 @@
 using namespace llvm;
 using namespace wavefit;
 
-static constexpr StringLiteral DefaultTriple = "amdgcn-amd-amdhsa";
 static constexpr StringLiteral ByteOrderMark = "\xef\xbb\xbf";
 
 /// Where the innermost runGuarded of this thread wants LLVM's last words.

@@ -40,6 +40,11 @@ ArrayRef<HiddenArgument> wavefit::hiddenArguments() {
   return Table;
 }
 
+bool wavefit::isLocalLdsName(StringRef Name) {
+  StringRef Suffix = Name.rsplit('.').second;
+  return Suffix.size() == 16 && all_of(Suffix, isHexDigit);
+}
+
 static std::string encodeBody(const Record &R) {
   std::string Body;
   raw_string_ostream OS(Body);

@@ -93,7 +93,8 @@ struct Function {
   bool MayUseFixedLds = false;
   /// It certainly uses an LDS address that its compiler chose.
   bool UsesFixedLds = false;
-  /// The end of its highest access at a constant LDS address.
+  /// The end of its highest access at a constant LDS address, or with a record,
+  /// of its highest variable at one.
   uint32_t FixedLdsEnd = 0;
   /// It has the trap that the compiler puts in place of LDS it cannot allocate.
   bool HasLdsTrap = false;

@@ -50,6 +50,9 @@ struct PrepareOptions {
 /// Whether \p M is device code for an AMD GPU.
 bool isAmdgpuModule(const llvm::Module &M);
 
+/// The target of a module that names none.
+inline constexpr llvm::StringLiteral DefaultTriple = "amdgcn-amd-amdhsa";
+
 /// Does what the pass `wavefit` does, to an AMDGPU module. \p TM gives the
 /// processor and features of functions that state none, and may be null.
 llvm::Error prepareModule(llvm::Module &M, const PrepareOptions &Opts,

@@ -36,6 +36,10 @@ inline constexpr llvm::StringLiteral LdsSymbolPrefix = "__wavefit_lds.";
 /// Dynamic LDS is named VARIABLE + DynamicLdsInfix + FUNCTION.
 inline constexpr llvm::StringLiteral DynamicLdsInfix = ".dynamic.";
 
+/// Whether the name ends in the dot and 16 hexadecimal digits that tie a
+/// variable to one unit.
+bool isLocalLdsName(llvm::StringRef Name);
+
 /// What the dispatch gives a kernel, and the kernel hands on to its callees.
 enum ImplicitInput : uint32_t {
   InputDispatchPtr = 1 << 0,
@@ -79,6 +83,7 @@ inline constexpr uint32_t UnplacedLds = UINT32_MAX;
 
 struct RecordLds {
   /// Unique in the whole program, and the same in every unit that shares it.
+  /// Empty for the LDS up to the end of its variables at absolute addresses.
   std::string Name;
   uint32_t Bytes = 0; ///< 0 for dynamic LDS.
   uint32_t Alignment = 1;
