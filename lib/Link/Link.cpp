@@ -19,6 +19,19 @@ static void liftGuard(OutputImage &Image) {
   }
 }
 
+static void dropEmptyRelocations(OutputImage &Image) {
+  const CodeObject &Obj = Image.object();
+  for (const ElfSection &Section : Obj.sections()) {
+    ArrayRef<ElfRelocation> All = Obj.relocations(Section);
+    if (All.empty())
+      continue;
+    ElfRelocation *First = &Image.edit(All[0]);
+    ElfRelocation *End =
+        std::remove_if(First, First + All.size(), isEmptyRelocation);
+    Image.edit(Section).sh_size = (End - First) * sizeof(ElfRelocation);
+  }
+}
+
 Error wavefit::link(const LinkOptions &Opts) {
   // Inputs are compared with the outputs as they are opened.
   if (Error E = checkMapPath(Opts, {}))
@@ -39,6 +52,8 @@ Error wavefit::link(const LinkOptions &Opts) {
 
   if (Error E = writeLdsAddresses(*File.Image, Result, Linked.Placed.Fixups))
     return E;
+  if (Opts.Relocatable)
+    dropEmptyRelocations(*File.Image);
   if (Opts.Relocatable && !File.Prog.Kernels.empty())
     liftGuard(*File.Image);
   return finish(File, Result, *Output, Opts);

@@ -93,17 +93,12 @@ Error Rewriter::moveAddendsIntoRecords(const ElfSection &Section) {
   return Error::success();
 }
 
-/// ld -r leaves these where it dropped a COMDAT, and lld then refuses them.
-static bool isEmpty(const ElfRelocation &Rel) {
-  return Rel.getType(false) == R_AMDGPU_NONE && !Rel.getSymbol(false);
-}
-
 Error Rewriter::filterRelocations(const ElfSection &Section) {
   const ElfSection &Target = Obj.sections()[Section.sh_info];
   ArrayRef<ElfRelocation> All = Obj.relocations(Section);
   size_t Kept = 0;
   for (ElfRelocation Rel : All) {
-    if (isEmpty(Rel))
+    if (isEmptyRelocation(Rel))
       continue;
     const ElfSymbol &Symbol = Table.Symbols[Rel.getSymbol(false)];
     std::optional<std::string> Name =
@@ -171,7 +166,7 @@ Error Rewriter::rewriteRelocations(const ElfSection &Section) {
     Result.HasRelativePointers |=
         any_of(Obj.relocations(Section),
                [&](const ElfRelocation &R) { return isRelativePointer(R); });
-  if (HasLdsSymbols || any_of(Obj.relocations(Section), isEmpty))
+  if (HasLdsSymbols || any_of(Obj.relocations(Section), isEmptyRelocation))
     return filterRelocations(Section);
   return Error::success();
 }

@@ -72,6 +72,12 @@ llvm::Expected<RewrittenObject> rewriteObject(llvm::MemoryBufferRef Original,
                                               llvm::MutableArrayRef<char> Copy,
                                               const RewriteOptions &Opts);
 
+/// ld -r leaves these where it dropped a COMDAT, and lld then refuses them.
+inline bool isEmptyRelocation(const ElfRelocation &Rel) {
+  return Rel.getType(false) == llvm::ELF::R_AMDGPU_NONE &&
+         !Rel.getSymbol(false);
+}
+
 } // namespace wavefit
 
 #endif // WAVEFIT_LIB_LINK_REWRITE_H
