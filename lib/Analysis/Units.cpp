@@ -7,7 +7,7 @@ using namespace llvm;
 using namespace wavefit;
 
 bool wavefit::hasOpaqueUnit(const Program &Prog, const Function &F) {
-  return F.Unit == UnknownUnit || Prog.Units[F.Unit].IsMerged;
+  return F.Unit == UnknownUnit || Prog.Units[F.Unit].IsRelinked;
 }
 
 bool wavefit::isFromMergedUnits(const Program &Prog, const Function &F) {
@@ -149,9 +149,13 @@ NodeId ForeignUse::foreignSuccessor(FunctionId Caller) const {
 }
 
 bool ForeignUse::isReached(const Kernel &K) const {
+  // Every linked file has been through a link, so there that alone says
+  // nothing.
+  UnitId Unit = Prog.Functions[K.Entry].Unit;
+  bool MayCrossUnseen =
+      Unit == UnknownUnit ? Prog.HasSeveralNotes : Prog.Units[Unit].IsRelinked;
   return Crossing[K.Entry] ||
-         (Marked[K.Entry] && K.DeclaresDynamicStack &&
-          isFromMergedUnits(Prog, Prog.Functions[K.Entry]));
+         (Marked[K.Entry] && K.DeclaresDynamicStack && MayCrossUnseen);
 }
 
 std::vector<FunctionId> ForeignUse::chain(const Kernel &K) const {

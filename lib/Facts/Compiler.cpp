@@ -41,6 +41,15 @@ Unit wavefit::describeUnit(const CodeObject &Obj,
   Unit Result;
   Result.Name = Obj.name().str();
   Result.IsMerged = Notes.size() > 1;
+  // A relocatable link gives every section a symbol. A compiler gives none to a
+  // note, since nothing refers to one.
+  const SymbolTable &Table = Obj.symbols();
+  Result.IsRelinked =
+      Result.IsMerged ||
+      (Obj.isRelocatable() && any_of(Table.Symbols, [&](const ElfSymbol &S) {
+         return S.getType() == ELF::STT_SECTION &&
+                Obj.sections()[Table.sectionIndex(S)].sh_type == ELF::SHT_NOTE;
+       }));
   Result.HasPrintfFormats = any_of(
       Notes, [](const MetadataNote &N) { return !N.PrintfFormats.empty(); });
 

@@ -57,7 +57,7 @@ void wavefit::inheritFromUnits(Program &Prog) {
   std::vector<std::optional<Convention>> OfKernels(Prog.Units.size());
   for (const Kernel &K : Prog.Kernels) {
     const Function &F = Prog.Functions[K.Entry];
-    if (F.Unit == UnknownUnit || Prog.Units[F.Unit].IsMerged)
+    if (F.Unit == UnknownUnit || Prog.Units[F.Unit].IsRelinked)
       continue;
     Convention &Shared = OfKernels[F.Unit] ? *OfKernels[F.Unit]
                                            : OfKernels[F.Unit].emplace(F.Conv);

@@ -4,14 +4,13 @@
 #include "wavefit/Object/Containers.h"
 #include "wavefit/Support/Diagnostics.h"
 #include "wavefit/Support/Files.h"
+#include "wavefit/Support/Parallel.h"
 #include "wavefit/Support/Progress.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Parallel.h"
 #include "llvm/Support/Process.h"
-#include <atomic>
 #include <sys/mman.h>
 
 using namespace llvm;
@@ -222,25 +221,11 @@ void ImageWalker::run(Task &T, size_t Position, bool IsAlone) {
   }
 }
 
-/// Like parallelFor, but hands out one index at a time and in order, since the
-/// items differ in size by orders of magnitude.
-static void forEachInParallel(size_t Count, function_ref<void(size_t)> Work) {
-  if (Count == 1)
-    return Work(0);
-  std::atomic<size_t> Next = 0;
-  parallelFor(
-      0, std::min<size_t>(Count, parallel::strategy.compute_thread_count()),
-      [&](size_t) {
-        for (size_t I; (I = Next++) < Count;)
-          Work(I);
-      });
-}
-
 void ImageWalker::flush() {
   if (any_of(Jobs, [](const Job &J) {
         return J.Part.Kind == ContainerPart::Compressed;
       }))
-    forEachInParallel(Jobs.size(), [&](size_t I) {
+    runInParallel(Jobs.size(), [&](size_t I) {
       Job &J = Jobs[I];
       if (J.Part.Kind != ContainerPart::Compressed)
         return;
@@ -260,7 +245,7 @@ void ImageWalker::flush() {
         Name += "#" + utostr(J.File->NumEmbedded[Part.Member]++);
       Tasks.push_back({&J, &Part, std::move(Name)});
     }
-  forEachInParallel(Tasks.size(), [&](size_t I) {
+  runInParallel(Tasks.size(), [&](size_t I) {
     run(Tasks[I], NextPosition + I, Tasks.size() == 1);
   });
 

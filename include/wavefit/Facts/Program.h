@@ -30,7 +30,9 @@ struct Unit {
   std::string Compiler;        ///< As messages name it; may be empty.
   uint16_t SavedRegisters = 0; ///< As in Convention.
   bool HasPrintfFormats = false;
-  /// An earlier link made it from several, which can no longer be told apart.
+  /// An earlier link made it, so its functions may come from several objects.
+  bool IsRelinked = false;
+  /// It certainly holds several, since it has several metadata notes.
   bool IsMerged = false;
 };
 
