@@ -141,7 +141,8 @@ class Benchmark:
             build = self.describe(way)
             result = results[way] = self.build_clean(build)
             if not edited:
-                by_cost = sorted(self.functions, key=lambda f: result.unit_seconds.get(f.tag, 0))
+                seconds = result.unit_seconds
+                by_cost = sorted(self.functions, key=lambda f: seconds.get(f.tag) or seconds[f.group])
                 edited = {"median": by_cost[len(by_cost) // 2], "costliest": by_cost[-1]}
             for label, function in edited.items():
                 # LTO does the same work whichever function changes, and is too slow to repeat.
@@ -179,7 +180,8 @@ class Benchmark:
                     s and s.replace(FIRST_COPY, suffix) for s in table_slots(functions, unroll)
                 ]
         (folder / "common.cpp").write_text(dispatcher(tables))
-        command = build.compile_command.replace("$in", f"{folder.name}/common.cpp")
+        # clang takes many minutes over a binary search of thousands of calls.
+        command = build.compile_command.replace("$in", f"-DUSE_TABLES {folder.name}/common.cpp")
         measure(command.replace("$out", f"{folder.name}/common.o"), self.folder)
         objects = sorted(f"{folder.name}/{path.name}\n" for path in folder.glob("*.o"))
         (folder / "objects.rsp").write_text("".join(objects))

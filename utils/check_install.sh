@@ -15,7 +15,7 @@ build_example() {
   shift
   cp -r "$root/examples/cmake" "$work/$name"
   cmake -S "$work/$name" -B "$work/$name/build" -G Ninja "$@" >/dev/null
-  cmake --build "$work/$name/build" --parallel "$(nproc)" | tail -n 1
+  cmake --build "$work/$name/build" --parallel "$(nproc)"
   "$work/$name/build/demo" | grep 'kernel smoothAll on gfx942: .* 1024 B of LDS, .* fixed stack'
   test -s "$work/$name/build/image.hipfb"
   echo "$name: the example builds"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from make_workload import threads_of
 
-WAYS = ("wavefit", "exact", "rccldev", "hook", "global-max", "lto")
+WAYS = ("wavefit", "exact", "rccldev", "global-max", "hook", "lto")
 
 
 @dataclass(frozen=True)
