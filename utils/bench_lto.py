@@ -142,7 +142,9 @@ class Benchmark:
             result = results[way] = self.build_clean(build)
             if not edited:
                 seconds = result.unit_seconds
-                by_cost = sorted(self.functions, key=lambda f: seconds.get(f.tag) or seconds[f.group])
+                by_cost = sorted(
+                    self.functions, key=lambda f: seconds.get(f.tag) or seconds[f.group]
+                )
                 edited = {"median": by_cost[len(by_cost) // 2], "costliest": by_cost[-1]}
             for label, function in edited.items():
                 # LTO does the same work whichever function changes, and is too slow to repeat.
