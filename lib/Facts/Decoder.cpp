@@ -60,7 +60,7 @@ const Decoder::Entry &Decoder::decode(StringRef Bytes) {
       bool IsWhole =
           size_t(Decoded->Size.Bytes - Decoded->LiteralBytes) <= Used;
       Slot = {Key, Parent, uint32_t(Details.size()),
-              IsWhole ? Decoded->Size : Footprint()};
+              IsWhole ? Decoded->Size : CodeFootprint()};
       Details.push_back(*Decoded);
       ++NumEntries;
     }

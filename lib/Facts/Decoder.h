@@ -25,7 +25,7 @@ public:
     /// the parent.
     uint32_t Parent = 0;
     uint32_t Id = 0; ///< 0 in an empty slot.
-    Footprint Size;
+    CodeFootprint Size;
   };
 
   /// Describes the instruction that starts \p Bytes, which holds at least four.

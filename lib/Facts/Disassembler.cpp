@@ -185,7 +185,7 @@ unsigned McDisassembler::findLiteral(StringRef Bytes, const MCInst &Inst,
 Operand McDisassembler::readRegister(MCRegister Reg, bool IsResult,
                                      DecodedInst &Result) {
   const RegisterInfo &Info = registerInfo(Reg);
-  Footprint &Size = Result.Size;
+  CodeFootprint &Size = Result.Size;
   Size.Traits |= Info.Traits;
   uint16_t End = Info.First + Info.Count;
   uint64_t Mask = registerMask(Info.First, Info.Count);

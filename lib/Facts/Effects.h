@@ -34,7 +34,7 @@ struct AddressAtCall {
   unsigned Sgpr;
 };
 
-struct Findings {
+struct CodeFindings {
   std::vector<uint64_t> Callees;
   std::vector<uint64_t> AddressesTaken;
   std::vector<AddressAtCall> AddressesAtCalls;
@@ -64,7 +64,7 @@ public:
   Effects(const Image &Memory, const Listing &Code, const FlowOptions &Opts)
       : Memory(Memory), Code(Code), Opts(Opts) {}
 
-  Findings Found;
+  CodeFindings Found;
 
   RegisterState entryState() const;
 

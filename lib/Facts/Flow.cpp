@@ -150,7 +150,7 @@ FlowResult Flow::run() {
   runQueue();
   runComputedTargets();
 
-  static_cast<Findings &>(Result) = std::move(Rules.Found);
+  static_cast<CodeFindings &>(Result) = std::move(Rules.Found);
   for (const Block &B : Blocks)
     if (B.End)
       Result.Reached.emplace_back(B.First, B.End);

@@ -13,7 +13,7 @@
 
 namespace wavefit {
 
-struct FlowResult : Findings {
+struct FlowResult : CodeFindings {
   /// The lines that can run, as ranges.
   std::vector<std::pair<size_t, size_t>> Reached;
   const char *Unreadable = nullptr;

@@ -105,14 +105,14 @@ struct Operand {
 };
 
 /// The part that every scan reads, kept small for the cache.
-struct Footprint {
+struct CodeFootprint {
   uint16_t Vgprs = 0;
   uint16_t Agprs = 0;
   uint16_t Traits = 0;
   uint8_t Sgprs = 0;
   uint8_t Bytes = 0;
 
-  void include(const Footprint &Other) {
+  void include(const CodeFootprint &Other) {
     Vgprs = std::max(Vgprs, Other.Vgprs);
     Agprs = std::max(Agprs, Other.Agprs);
     Sgprs = std::max(Sgprs, Other.Sgprs);
@@ -132,7 +132,7 @@ struct DecodedInst {
   /// As registerMask, for all that it names.
   uint64_t SgprMask = 0;
   uint64_t VgprMask = 0;
-  Footprint Size;
+  CodeFootprint Size;
   Operation Op = Operation::Other;
   Operation SecondOp = Operation::Other;
   uint8_t NumResults = 0;

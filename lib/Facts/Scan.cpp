@@ -16,8 +16,8 @@ using namespace wavefit;
 /// The most registers in one value, and so the furthest that an index reaches.
 static constexpr unsigned LongestTuple = 32;
 
-static Footprint listSized(ShapeCache &Source, Listing &Code) {
-  Footprint Total;
+static CodeFootprint listSized(ShapeCache &Source, Listing &Code) {
+  CodeFootprint Total;
   Code.Lines.resize_for_overwrite(Code.Code.size() / 4);
   Listing::Line *Out = Code.Lines.data();
   size_t At = 0;
@@ -28,8 +28,8 @@ static Footprint listSized(ShapeCache &Source, Listing &Code) {
 
 /// Stops after the first instruction that control cannot pass, unless a branch
 /// before it goes further.
-static Footprint listUnsized(ShapeCache &Source, Listing &Code) {
-  Footprint Total;
+static CodeFootprint listUnsized(ShapeCache &Source, Listing &Code) {
+  CodeFootprint Total;
   Code.Lines.clear();
   uint64_t Furthest = 0;
   size_t At = 0;
@@ -106,7 +106,7 @@ static void boundIndexedAccess(const Processor &Proc, const Listing &Code,
 /// past its whole frame. Any other leaves it alone, so its frame is known only
 /// if every access to it is in sight.
 static void deriveFrame(const Processor &Proc, const ScanRequest &Request,
-                        unsigned WaveSize, const Findings &Found,
+                        unsigned WaveSize, const CodeFindings &Found,
                         ScanResult &Result) {
   // Without a call, a kernel may use the stack pointer's register for anything.
   if (Request.IsKernel && !Found.HasReturningCall)
@@ -149,7 +149,7 @@ static void sortUnique(std::vector<uint64_t> &List) {
 
 static void followFunction(const Image &Memory, const ScanRequest &Request,
                            const Listing &Code, FlowOptions Opts,
-                           Footprint &Total, ScanResult &Result) {
+                           CodeFootprint &Total, ScanResult &Result) {
   const Processor &Proc = *Memory.object().target().Proc;
   Opts.IsThorough = Result.MayUseFixedLds && !Request.IsKernel;
   FlowResult Found = followValues(Memory, Code, Opts);
@@ -164,7 +164,7 @@ static void followFunction(const Image &Memory, const ScanRequest &Request,
 
   // Bytes that do not decode are data. What is near them may be data too.
   if (Total.Traits & IsUndecodable) {
-    Total = Footprint();
+    Total = CodeFootprint();
     for (auto [First, End] : Found.Reached)
       for (size_t Line = First; Line != End; ++Line)
         Total.include(Code.exact(Line).Size);
@@ -215,7 +215,7 @@ ScanResult wavefit::scanFunction(const Image &Memory,
     return unreadable(Request, "a range of addresses that is not all code");
   if (Request.Bytes)
     Code.Code = Code.Code.take_front(std::max<uint64_t>(Request.Bytes, 4));
-  Footprint Total =
+  CodeFootprint Total =
       Request.Bytes ? listSized(*Source, Code) : listUnsized(*Source, Code);
 
   ScanResult Result;

@@ -127,7 +127,7 @@ void ShapeCache::learn(Shape &Slot, uint64_t Bits, StringRef Bytes) {
       unsigned(Like.Size.Bytes - Like.LiteralBytes) != KeyBytes)
     return;
 
-  Footprint Size = Like.Size;
+  CodeFootprint Size = Like.Size;
   Size.Vgprs = 0;
   Like.VgprMask = 0;
   uint64_t Unseen = Fields & ~Slot.Unproved;
@@ -182,7 +182,7 @@ ShapeCache::Shape ShapeCache::findSlowly(StringRef Bytes) {
 }
 
 void ShapeCache::list(StringRef Code, size_t &At, size_t End, Line *&Out,
-                      Footprint &Total) {
+                      CodeFootprint &Total) {
   // The hot loop keeps everything in locals, and needs no check of the size.
   const char *Start = Code.data();
   size_t FastEnd = std::min(

@@ -58,7 +58,7 @@ public:
   /// Lists the instructions of \p Code that start from \p At and before \p End,
   /// at \p Out, and adds them to \p Total. Advances \p At and \p Out.
   void list(llvm::StringRef Code, size_t &At, size_t End, Line *&Out,
-            Footprint &Total);
+            CodeFootprint &Total);
 
   /// As DecodedInst::VgprMask, for the instruction at \p At of shape \p Like.
   static uint64_t vgprMask(const DecodedInst &Like, const char *At);
@@ -75,7 +75,7 @@ private:
     uint64_t Unproved = 0;
     /// 0 in an empty slot; Whole if the shape tells too little.
     uint32_t Id = 0;
-    Footprint Size;
+    CodeFootprint Size;
     std::array<uint8_t, FieldLayout::NumFields> Widths = {};
   };
   static constexpr uint32_t Whole = UINT32_MAX;
