@@ -1,9 +1,8 @@
 """Shows that the interpreter notices a kernel that is given too little.
 
 Each control takes something from a program that has just run correctly, by editing the file,
-and prints the fault that follows. The programs have no feature for which a correct figure can be
-more than a run needs: a frame counts under a tail call, for one. The environment is as for
-compare.py.
+and prints the fault that follows. A correct figure can be more than a run needs, as under a tail
+call, so on a few seeds a control goes unnoticed. The environment is as for compare.py.
 """
 
 import argparse
