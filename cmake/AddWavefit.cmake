@@ -13,6 +13,9 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # libstdc++ 12 implements stable_sort with a function that it deprecates.
   add_compile_options(-Wno-deprecated-declarations)
+else()
+  # Older compilers need the move when a value is returned as an Expected.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-redundant-move>)
 endif()
 if(NOT LLVM_ENABLE_RTTI)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)

@@ -80,7 +80,8 @@ Error Linker::explainFailure(ArrayRef<std::string> Messages, bool Crashed,
   if (!Crashed && AnyHas("undefined")) {
     std::vector<std::string> Arguments = {"-r", "-o", Path.str()};
     append_range(Arguments, Staged.arguments());
-    if (runLld(Arguments).Succeeded && !errorToBool(readOutput(Path)))
+    if (runLld(Arguments, Opts.OutputPath).Succeeded &&
+        !errorToBool(readOutput(Path)))
       if (Error E = refuseProblems(Analysis(File.Prog, Opts.Assumptions),
                                    [](const Problem &P) {
                                      return P.Kind == Problem::UndefinedCallee;
@@ -183,7 +184,7 @@ Error Linker::run(StringRef Path) {
   if (!Arguments)
     return Arguments.takeError();
   append_values(*Arguments, "-o", Path.str());
-  LldResult Outcome = runLld(*Arguments);
+  LldResult Outcome = runLld(*Arguments, Opts.OutputPath);
   for (StringRef Message : Outcome.Warnings)
     Opts.Warn(Staged.restoreNames(Message));
   if (!Outcome.Succeeded)

@@ -2,9 +2,9 @@
 
 #include "Lld.h"
 #include "lld/Common/Driver.h"
+#include "wavefit/Pass/ReadModule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include <mutex>
 
 using namespace llvm;
@@ -64,7 +64,7 @@ static void splitDiagnostics(StringRef Text, LldResult &Result) {
   }
 }
 
-LldResult wavefit::runLld(ArrayRef<std::string> Arguments) {
+LldResult wavefit::runLld(ArrayRef<std::string> Arguments, StringRef Output) {
   static std::mutex Lock;
   static bool IsUsable = true;
   std::lock_guard<std::mutex> Guard(Lock);
@@ -75,14 +75,20 @@ LldResult wavefit::runLld(ArrayRef<std::string> Arguments) {
     return Result;
   }
 
-  std::vector<const char *> Argv = {"ld.lld", "--no-color-diagnostics"};
+  // On a full disk a mapped output ends the process with a signal.
+  std::vector<const char *> Argv = {"ld.lld", "--no-color-diagnostics",
+                                    "--no-mmap-output-file"};
   for (const std::string &Argument : Arguments)
     Argv.push_back(Argument.c_str());
   std::string Diagnostics;
   raw_string_ostream Stream(Diagnostics);
-  CrashRecoveryContext::Enable();
-  lld::Result Outcome =
-      lld::lldMain(Argv, outs(), Stream, {{lld::Gnu, &lld::elf::link}});
+  lld::Result Outcome = {/*retCode=*/1, /*canRunAgain=*/false};
+  if (Error E = runGuarded(Output, "cannot be made", [&] {
+        Outcome =
+            lld::lldMain(Argv, outs(), Stream, {{lld::Gnu, &lld::elf::link}});
+        return Error::success();
+      }))
+    Result.Errors.push_back(toString(std::move(E)));
 
   IsUsable = Outcome.canRunAgain;
   splitDiagnostics(Diagnostics, Result);

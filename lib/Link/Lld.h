@@ -19,7 +19,8 @@ struct LldResult {
   std::vector<std::string> Errors, Warnings;
 };
 
-LldResult runLld(llvm::ArrayRef<std::string> Arguments);
+/// \p Output is the name under which to report a fatal error inside LLVM.
+LldResult runLld(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Output);
 
 } // namespace wavefit
 

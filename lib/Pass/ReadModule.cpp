@@ -73,15 +73,20 @@ Error wavefit::runGuarded(StringRef File, StringRef Failure,
   CrashRecoveryContext::Enable();
   handleOverflowOnSpareStack();
 
-  std::string Reason = "LLVM crashed on it";
+  std::string Reason;
   std::string *Outer = std::exchange(FatalReason, &Reason);
   std::optional<Error> Result;
   CrashRecoveryContext Recovery;
   bool Finished = Recovery.RunSafely([&] { Result.emplace(Work()); });
   FatalReason = Outer;
-  if (!Finished)
-    return makeFileError(File, Failure + ": " + Reason);
-  return std::move(*Result);
+  // Work may recover from a fatal error by itself, as lld does, but lose its
+  // text.
+  if (Finished && Reason.empty())
+    return std::move(*Result);
+  if (Result)
+    consumeError(std::move(*Result));
+  return makeFileError(
+      File, Failure + ": " + (Reason.empty() ? "LLVM crashed on it" : Reason));
 }
 
 static bool isBitcode(StringRef Bytes) {
