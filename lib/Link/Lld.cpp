@@ -75,9 +75,10 @@ LldResult wavefit::runLld(ArrayRef<std::string> Arguments, StringRef Output) {
     return Result;
   }
 
-  // On a full disk a mapped output ends the process with a signal.
+  // On a full disk a mapped output ends the process with a signal. LLVM 22 has
+  // this flag backwards: it is what makes lld write from memory instead.
   std::vector<const char *> Argv = {"ld.lld", "--no-color-diagnostics",
-                                    "--no-mmap-output-file"};
+                                    "--mmap-output-file"};
   for (const std::string &Argument : Arguments)
     Argv.push_back(Argument.c_str());
   std::string Diagnostics;
