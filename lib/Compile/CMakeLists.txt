@@ -1,6 +1,12 @@
 add_wavefit_library(Compile
+  CodeGenerator.cpp
   Compile.cpp
   ExactRecords.cpp
+  FunctionCode.cpp
+  Isolate.cpp
+  MachineFacts.cpp
+  ReadyFunctions.cpp
+  SharedCode.cpp
 
   DEPENDS Pass Record Support Target
   )

@@ -180,8 +180,11 @@ static Error generateCode(Module &M, const CompileOptions &Opts,
   completeModule(M, **TM, Opts);
   if (Error E = prepareWithoutRecords(M, Opts))
     return E;
+  Expected<ReadyCode> Ready = generateSharedCode(M, **TM, Opts.Store);
+  if (!Ready)
+    return Ready.takeError();
   raw_svector_ostream OS(Object);
-  return emitWithExactRecords(M, **TM, OS);
+  return emitWithExactRecords(M, **TM, std::move(*Ready), OS);
 }
 
 Expected<std::unique_ptr<MemoryBuffer>>

@@ -55,6 +55,7 @@ private:
   MutableArrayRef<InputUnit> Units;
   const LinkOptions &Opts;
   BitcodeCache Cache;
+  SharedResults Functions{Cache};
   std::vector<PlannedUnit> Plan;
   std::vector<Outcome> Outcomes;
   CompileOptions Common;
@@ -223,6 +224,10 @@ Error BitcodeCompiler::compile(size_t Index) {
   Own.Unused = std::move(Plan[Index].Unused);
   Own.Warn = [&](const Twine &Message) {
     Outcomes[Index].Warnings.push_back(Message.str());
+  };
+  Own.Store = [&](StringRef Recipe, auto Produce) {
+    return Functions.get("function " + recipeOf(Common) + Recipe.str(),
+                         Produce);
   };
   Expected<CachedBytes> Object =
       Cache.get("object " + Outcomes[Index].Digest + recipeOf(Own),

@@ -146,3 +146,28 @@ void BitcodeCache::prune() const {
   if (!Directory.empty())
     pruneCache(Directory, Policy);
 }
+
+Expected<std::string>
+SharedResults::get(StringRef Recipe,
+                   function_ref<Expected<std::string>()> Produce) {
+  std::string Digest = digestOf(Recipe);
+  std::unique_lock<std::mutex> Finding(Lock);
+  Entry &Own = Entries[Digest];
+  Finding.unlock();
+
+  std::lock_guard<std::mutex> Producing(Own.Lock);
+  if (Own.Result.Owner)
+    return Own.Result.Bytes.str();
+  Expected<CachedBytes> Result =
+      Cache.get(Digest, [&]() -> Expected<std::unique_ptr<MemoryBuffer>> {
+        Expected<std::string> Bytes = Produce();
+        if (!Bytes)
+          return Bytes.takeError();
+        return MemoryBuffer::getMemBufferCopy(*Bytes);
+      });
+  if (!Result)
+    return Result.takeError();
+  if (!Cache.isOnDisk())
+    Own.Result = *Result;
+  return Result->Bytes.str();
+}

@@ -9,9 +9,11 @@
 #define WAVEFIT_LIB_LINK_BITCODECACHE_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <mutex>
 
 namespace wavefit {
 
@@ -37,10 +39,33 @@ public:
 
   void prune() const;
 
+  bool isOnDisk() const { return !Directory.empty(); }
+
 private:
   std::string Directory;
   llvm::CachePruningPolicy Policy;
   std::string BuildId;
+};
+
+/// Adds to a cache what the functions of one link need: a thread waits for what
+/// another is producing, and results last even if the cache has no directory.
+class SharedResults {
+public:
+  explicit SharedResults(const BitcodeCache &Cache) : Cache(Cache) {}
+
+  llvm::Expected<std::string>
+  get(llvm::StringRef Recipe,
+      llvm::function_ref<llvm::Expected<std::string>()> Produce);
+
+private:
+  struct Entry {
+    std::mutex Lock;
+    CachedBytes Result;
+  };
+
+  const BitcodeCache &Cache;
+  std::mutex Lock;
+  llvm::StringMap<Entry> Entries;
 };
 
 /// A digest of \p Bytes, in hexadecimal.

@@ -7,11 +7,10 @@
 #include "wavefit/Pass/Prepare.h"
 #include "wavefit/Pass/ReadModule.h"
 #include "wavefit/Support/Diagnostics.h"
+#include "wavefit/Support/Transfer.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Object/ModuleSymbolTable.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
-#include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/LEB128.h"
 
 using namespace llvm;
 using namespace wavefit;
@@ -267,54 +266,26 @@ Expected<UnitSummary> wavefit::summarizeObject(MemoryBufferRef Buffer) {
   return Summary;
 }
 
-/// Passes each field to \p Number or \p Text, which read it or write it.
-static void transfer(UnitSummary &Summary,
-                     function_ref<void(uint32_t &)> Number,
-                     function_ref<void(std::string &)> Text) {
-  auto List = [&](auto &Items, auto Each) {
-    uint32_t Count = Items.size();
-    Number(Count);
-    Items.resize(Count);
-    for_each(Items, Each);
-  };
-  Text(Summary.Target);
-  Number(Summary.CodeObjectVersion);
-  List(Summary.Symbols, [&](SummarySymbol &S) {
-    Text(S.Name);
-    for (uint32_t *Field : {&S.Flags, &S.TypeId, &S.MaxWorkgroupSize,
-                            &S.MinWavesPerSimd, &S.Agprs})
-      Number(*Field);
-    List(S.Edges, Number);
-    List(S.References, Number);
-    List(S.IndirectCalls, Number);
-    List(S.Tables, [&](std::pair<uint32_t, uint32_t> &Table) {
-      Number(Table.first);
-      Number(Table.second);
+static void transferFields(UnitSummary &Summary, Transfer &T) {
+  T.text(Summary.Target);
+  T.numbers(Summary.CodeObjectVersion);
+  T.list(Summary.Symbols, [&](SummarySymbol &S) {
+    T.text(S.Name);
+    T.numbers(S.Flags, S.TypeId, S.MaxWorkgroupSize, S.MinWavesPerSimd,
+              S.Agprs);
+    T.numberList(S.Edges);
+    T.numberList(S.References);
+    T.numberList(S.IndirectCalls);
+    T.list(S.Tables, [&](std::pair<uint32_t, uint32_t> &Table) {
+      T.numbers(Table.first, Table.second);
     });
   });
 }
 
 std::string wavefit::encodeSummary(UnitSummary Summary) {
-  std::string Bytes;
-  raw_string_ostream OS(Bytes);
-  transfer(
-      Summary, [&](uint32_t &Number) { encodeULEB128(Number, OS); },
-      [&](std::string &Text) {
-        encodeULEB128(Text.size(), OS);
-        OS << Text;
-      });
-  return Bytes;
+  return Transfer::encode(std::move(Summary), transferFields);
 }
 
 UnitSummary wavefit::decodeSummary(StringRef Bytes) {
-  DataExtractor Data(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8);
-  uint64_t At = 0;
-  UnitSummary Summary;
-  transfer(
-      Summary, [&](uint32_t &Number) { Number = Data.getULEB128(&At); },
-      [&](std::string &Text) {
-        uint64_t Size = Data.getULEB128(&At);
-        Text = Data.getBytes(&At, Size).str();
-      });
-  return Summary;
+  return Transfer::decode(Bytes, transferFields);
 }

@@ -44,9 +44,6 @@ uint16_t flagsOfAssembly(const llvm::InlineAsm &Asm, const llvm::Module &M);
 
 // ModuleAssembly.cpp
 
-/// The module's assembly without the blocks that the pass wrote.
-std::string ownAssembly(const llvm::Module &M);
-
 /// Appends the block that holds the guard and, if \p WithRecords, the records.
 llvm::Error appendBlock(llvm::Module &M, bool WithRecords,
                         const llvm::TargetMachine *TM);

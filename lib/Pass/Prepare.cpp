@@ -198,25 +198,15 @@ static void applyLimits(Function &F, const PrepareOptions &Opts) {
     setUnlessStated(F, "amdgpu-waves-per-eu", Twine(*Limits.MinWavesPerSimd));
 }
 
-/// The back end may still delete the last use of a local function, and then
-/// omit a function that a record names. Calls from a body that is never emitted
-/// prevent that without taking any address, which would cost registers.
-static void keepLocalFunctions(Module &M) {
+void wavefit::addSilentCaller(Module &M, ArrayRef<Function *> Callees) {
   LLVMContext &Context = M.getContext();
-  SmallVector<Function *> Locals;
-  for (Function &F : M)
-    if (F.hasLocalLinkage() && isCallableCC(F.getCallingConv()))
-      Locals.push_back(&F);
-  if (Locals.empty())
-    return;
-
   Function *Keeper = Function::Create(
       FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/false),
       GlobalValue::AvailableExternallyLinkage, KeeperName, M);
   Keeper->addFnAttr(Attribute::NoInline);
   Keeper->addFnAttr(Attribute::OptimizeNone);
   BasicBlock *Block = BasicBlock::Create(Context, "", Keeper);
-  for (Function *F : Locals) {
+  for (Function *F : Callees) {
     SmallVector<Value *> Arguments;
     for (Type *Parameter : F->getFunctionType()->params())
       Arguments.push_back(PoisonValue::get(Parameter));
@@ -225,6 +215,17 @@ static void keepLocalFunctions(Module &M) {
     Call->addFnAttr(Attribute::NoInline);
   }
   ReturnInst::Create(Context, Block);
+}
+
+/// The back end may still delete the last use of a local function, and then
+/// omit a function that a record names.
+static void keepLocalFunctions(Module &M) {
+  SmallVector<Function *> Locals;
+  for (Function &F : M)
+    if (F.hasLocalLinkage() && isCallableCC(F.getCallingConv()))
+      Locals.push_back(&F);
+  if (!Locals.empty())
+    addSilentCaller(M, Locals);
 }
 
 static Error prepare(Module &M, const PrepareOptions &Opts, bool WithRecords,

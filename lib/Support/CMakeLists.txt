@@ -4,4 +4,5 @@ add_wavefit_library(Support
   Files.cpp
   Parallel.cpp
   Progress.cpp
+  Transfer.cpp
   )

@@ -27,6 +27,13 @@ struct CodeGenOptions {
   std::vector<std::string> LlvmOptions;
 };
 
+/// Returns what \p Produce gives for \p Recipe, or gave earlier. A recipe
+/// covers all that decides a function's code, other than the build of wavefit
+/// and of LLVM, the target and the CodeGenOptions. Errors are not to be kept.
+using CodeStore = std::function<llvm::Expected<std::string>(
+    llvm::StringRef Recipe,
+    llvm::function_ref<llvm::Expected<std::string>()> Produce)>;
+
 struct CompileOptions : PrepareOptions {
   /// If empty, the target that the module's functions state.
   std::optional<TargetId> Target;
@@ -34,6 +41,8 @@ struct CompileOptions : PrepareOptions {
   std::optional<unsigned> CodeObjectVersion;
   CodeGenOptions CodeGen;
   WarningHandler Warn = [](const llvm::Twine &) {};
+  /// If set, functions are compiled through it, so equal ones only once.
+  CodeStore Store;
 };
 
 /// Registers the back end and sets LLVM's options for the whole process.

@@ -48,6 +48,10 @@ bool isConstantTable(const llvm::GlobalVariable &Variable);
 /// Whether the back end turns the calls of \p Callee into __printf_alloc.
 bool isLoweredPrintf(const llvm::GlobalValue &Callee);
 
+/// Calls \p Callees from a body that is never emitted. That keeps them in use
+/// without taking any address, which would cost registers.
+void addSilentCaller(llvm::Module &M, llvm::ArrayRef<llvm::Function *> Callees);
+
 /// The name that \p Value has in the object file.
 std::string symbolName(const llvm::GlobalValue &Value);
 

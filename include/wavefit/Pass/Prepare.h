@@ -61,6 +61,9 @@ llvm::Error prepareModule(llvm::Module &M, const PrepareOptions &Opts,
 /// The same without the records, for a code generator that writes its own.
 llvm::Error prepareWithoutRecords(llvm::Module &M, const PrepareOptions &Opts);
 
+/// The module's assembly without the blocks that the pass wrote.
+std::string ownAssembly(const llvm::Module &M);
+
 } // namespace wavefit
 
 #endif // WAVEFIT_PASS_PREPARE_H

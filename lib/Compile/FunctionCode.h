@@ -1,0 +1,44 @@
+//===- FunctionCode.h - One function's machine code -------------*- C++ -*-===//
+
+#ifndef WAVEFIT_LIB_COMPILE_FUNCTIONCODE_H
+#define WAVEFIT_LIB_COMPILE_FUNCTIONCODE_H
+
+#include "CodeGenerator.h"
+#include "MachineFacts.h"
+
+namespace wavefit {
+
+/// All that an object and the function's callers need of it.
+struct FunctionCode {
+  struct Relocation {
+    uint64_t Offset = 0;
+    uint32_t Type = 0;
+    std::string Symbol;
+    int64_t Addend = 0;
+  };
+
+  std::string Bytes;
+  uint64_t Alignment = 1;
+  std::vector<Relocation> Relocations;
+  MachineFacts Facts;
+  RegisterMask Mask;
+
+  /// Compiles the text of an IsolatedFunction. Fails on any message from the
+  /// back end, and if that makes more than the function's code.
+  static llvm::Expected<FunctionCode>
+  generate(llvm::StringRef Ir, llvm::TargetMachine &TM,
+           const llvm::StringMap<RegisterMask> &CalleeMasks);
+
+  /// The encoding is private to one build of wavefit.
+  std::string encode() &&;
+  static FunctionCode decode(llvm::StringRef Encoded);
+
+  void renameSymbols(const llvm::StringMap<std::string> &NewNames);
+
+  /// Writes the code and its relocations at \p Start, which it defines.
+  void emit(llvm::MCStreamer &Out, llvm::MCSymbol *Start) const;
+};
+
+} // namespace wavefit
+
+#endif // WAVEFIT_LIB_COMPILE_FUNCTIONCODE_H
