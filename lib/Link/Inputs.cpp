@@ -2,6 +2,7 @@
 
 #include "Inputs.h"
 #include "FileLoader.h"
+#include "wavefit/Pass/IrUsage.h"
 #include "wavefit/Support/Parallel.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
@@ -9,23 +10,13 @@
 using namespace llvm;
 using namespace wavefit;
 
-/// Text IR has no magic number, so its name or its first words must tell.
-static bool looksLikeTextIr(StringRef Name, StringRef Bytes) {
-  Bytes.consume_front("\xef\xbb\xbf");
-  Bytes = Bytes.ltrim();
-  return Name.ends_with(".ll") || Name.ends_with(".ll)") ||
-         any_of(ArrayRef<StringRef>{"; ModuleID", "source_filename", "target ",
-                                    "define ", "declare "},
-                [&](StringRef Start) { return Bytes.starts_with(Start); });
-}
-
 static std::optional<InputUnit::KindType> kindOf(StringRef Name,
                                                  StringRef Bytes) {
   if (Bytes.starts_with("\177ELF"))
     return InputUnit::Object;
   if (identify_magic(Bytes) == file_magic::bitcode)
     return InputUnit::Bitcode;
-  if (looksLikeTextIr(Name, Bytes))
+  if (Name.ends_with(".ll") || Name.ends_with(".ll)") || looksLikeIr(Bytes))
     return InputUnit::TextIr;
   return std::nullopt;
 }
