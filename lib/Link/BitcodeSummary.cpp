@@ -1,7 +1,7 @@
 //===- BitcodeSummary.cpp - A unit's symbols and edges --------------------===//
 
 #include "BitcodeSummary.h"
-#include "wavefit/Facts/ReadProgram.h"
+#include "Finish.h"
 #include "wavefit/Pass/Calls.h"
 #include "wavefit/Pass/Describe.h"
 #include "wavefit/Pass/Prepare.h"
@@ -246,23 +246,15 @@ Expected<UnitSummary> wavefit::summarizeObject(MemoryBufferRef Buffer) {
   Expected<CodeObject> Obj = CodeObject::create(Buffer);
   if (!Obj)
     return Obj.takeError();
-  if (Error E = joinErrors(Obj->checkSupported(), Obj->validate()))
-    return E;
-  Expected<std::vector<MetadataNote>> Notes = readMetadata(*Obj);
-  if (!Notes)
-    return Notes.takeError();
-  Expected<std::vector<DeclaredKernel>> Kernels = readKernels(*Obj, *Notes);
-  if (!Kernels)
-    return Kernels.takeError();
+  LinkedFile File;
   ReadOptions Opts;
   Opts.InParallel = false;
-  Expected<Program> Prog = readProgram(*Obj, *Notes, *Kernels, Opts);
-  if (!Prog)
-    return Prog.takeError();
+  if (Error E = readLinkedFile(*Obj, File, Opts))
+    return E;
 
   UnitSummary Summary{Obj->target().str(), Obj->version()};
-  addFunctions(*Prog, Summary);
-  addGlobals(*Obj, *Prog, Summary);
+  addFunctions(File.Prog, Summary);
+  addGlobals(*Obj, File.Prog, Summary);
   return Summary;
 }
 

@@ -15,14 +15,15 @@ using namespace wavefit;
 static constexpr unsigned MaxRefusals = 100;
 static constexpr unsigned MaxStackWarnings = 10;
 
-Error wavefit::readLinkedFile(const CodeObject &Obj, LinkedFile &File) {
+Error wavefit::readLinkedFile(const CodeObject &Obj, LinkedFile &File,
+                              const ReadOptions &Opts) {
   if (Error E = Obj.checkSupported())
     return E;
   if (Error E = readMetadata(Obj).moveInto(File.Notes))
     return E;
   if (Error E = readKernels(Obj, File.Notes).moveInto(File.Kernels))
     return E;
-  return readProgram(Obj, File.Notes, File.Kernels).moveInto(File.Prog);
+  return readProgram(Obj, File.Notes, File.Kernels, Opts).moveInto(File.Prog);
 }
 
 Error wavefit::refuseProblems(const Analysis &Result,

@@ -20,7 +20,8 @@ struct LinkedFile {
 
 /// Fills in \p File, other than its image, from an object that no link of this
 /// process made.
-llvm::Error readLinkedFile(const CodeObject &Obj, LinkedFile &File);
+llvm::Error readLinkedFile(const CodeObject &Obj, LinkedFile &File,
+                           const ReadOptions &Opts = {});
 
 /// Returns an error for each problem that \p IsFatal accepts.
 llvm::Error refuseProblems(const Analysis &Result,
