@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -44,6 +45,9 @@ if os.path.isdir(os.path.join(shared, "data")):
 for program in ["ccache", "chromium", "g++", "llc-19", "make", "ninja", "protoc", "sqlite3"]:
     if shutil.which(program):
         config.available_features.add(program)
+probe = os.path.join(config.build_root, "test", "fallocate.probe")
+if subprocess.run(["fallocate", "-l1", probe], capture_output=True, check=False).returncode == 0:
+    config.available_features.add("fallocate")
 for part, setting in config.built.items():
     if setting.upper() in ("1", "ON", "TRUE", "Y", "YES"):
         config.available_features.add(part)

@@ -10,7 +10,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -87,27 +86,16 @@ RcclCompiler::create(const RcclOptions &Opts) {
                                  ? std::error_code()
                                  : sys::fs::create_directories(Folder))
     return makeFileError(Folder, "cannot make the folder: " + Code.message());
+  Compiler->OutputFolder = Folder.empty() ? "." : asOperand(Folder);
   if (!Opts.KeepTemps)
-    if (std::error_code Code =
-            sys::fs::createUniqueDirectory("wavefit", Folder))
-      return makeError("cannot make a temporary folder: " + Code.message());
-  Compiler->Folder = Folder.empty() ? "." : asOperand(Folder);
+    if (Error E = Compiler->Temporaries.create())
+      return std::move(E);
   return std::move(Compiler);
 }
 
-RcclCompiler::~RcclCompiler() {
-  if (Opts.KeepTemps || Folder.empty())
-    return;
-  sys::fs::remove_directories(Folder);
-  for (const std::string &Path : Temporaries)
-    sys::DontRemoveFileOnSignal(Path);
-}
-
 std::string RcclCompiler::temporary(const Twine &Name) {
-  std::string Path = (Folder + "/" + Name).str();
-  if (!Opts.KeepTemps)
-    sys::RemoveFileOnSignal(Temporaries.emplace_back(Path));
-  return Path;
+  return Opts.KeepTemps ? (OutputFolder + "/" + Name).str()
+                        : Temporaries.add(Name);
 }
 
 Arguments RcclCompiler::sourceCommand(StringRef Source) const {

@@ -11,6 +11,7 @@
 
 #include "FixedLayout.h"
 #include "wavefit/Driver/RcclDriver.h"
+#include "wavefit/Support/TemporaryFolder.h"
 
 namespace wavefit {
 
@@ -20,7 +21,6 @@ class RcclCompiler {
 public:
   static llvm::Expected<std::unique_ptr<RcclCompiler>>
   create(const RcclOptions &Opts);
-  ~RcclCompiler();
 
   /// Compiles \p Source to the object \p Stem + ".o" among the temporaries, and
   /// returns its path. Each generator is tried that \p Generator allows.
@@ -56,8 +56,8 @@ private:
   const RcclOptions &Opts;
   CompileOptions Compiling;
   std::string Clang;
-  std::string Folder;
-  Arguments Temporaries;
+  std::string OutputFolder;
+  TemporaryFolder Temporaries;
 };
 
 } // namespace wavefit

@@ -78,9 +78,9 @@ Error Linker::explainFailure(ArrayRef<std::string> Messages, bool Crashed,
     if (Error E = checkTargets(/*IncludeLazy=*/true))
       return E;
   if (!Crashed && AnyHas("undefined")) {
-    std::vector<std::string> Arguments = {"-r", "-o", Path.str()};
+    std::vector<std::string> Arguments = {"-r"};
     append_range(Arguments, Staged.arguments());
-    if (runLld(Arguments, Opts.OutputPath).Succeeded &&
+    if (runLld(Arguments, {Path, Opts.OutputPath, Staged.size()}).Succeeded &&
         !errorToBool(readOutput(Path)))
       if (Error E = refuseProblems(Analysis(File.Prog, Opts.Assumptions),
                                    [](const Problem &P) {
@@ -183,8 +183,8 @@ Error Linker::run(StringRef Path) {
   Expected<std::vector<std::string>> Arguments = lldArguments();
   if (!Arguments)
     return Arguments.takeError();
-  append_values(*Arguments, "-o", Path.str());
-  LldResult Outcome = runLld(*Arguments, Opts.OutputPath);
+  LldResult Outcome =
+      runLld(*Arguments, {Path, Opts.OutputPath, Staged.size()});
   for (StringRef Message : Outcome.Warnings)
     Opts.Warn(Staged.restoreNames(Message));
   if (!Outcome.Succeeded)

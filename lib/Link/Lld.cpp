@@ -5,6 +5,8 @@
 #include "wavefit/Pass/ReadModule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include <fcntl.h>
 #include <mutex>
 
 using namespace llvm;
@@ -64,7 +66,25 @@ static void splitDiagnostics(StringRef Text, LldResult &Result) {
   }
 }
 
-LldResult wavefit::runLld(ArrayRef<std::string> Arguments, StringRef Output) {
+/// lld builds its output either in memory or in a mapping of the file. A
+/// mapping needs no memory that the system cannot take back, but a full disk
+/// then ends the process with a signal. So it is for large outputs that are
+/// seen to fit.
+static bool shouldMap(const LldOutput &Output) {
+  constexpr uint64_t SmallestMappedBytes = 4 << 20;
+  int Descriptor = -1;
+  if (Output.LikelyBytes < SmallestMappedBytes ||
+      sys::fs::openFileForWrite(Output.Path, Descriptor))
+    return false;
+  // Unlike asking for the free space, this meets quotas too.
+  bool Fits = fallocate(Descriptor, 0, 0, 2 * Output.LikelyBytes) == 0;
+  bool IsReleased = !sys::fs::resize_file(Descriptor, 0);
+  sys::fs::closeFile(Descriptor);
+  return Fits && IsReleased;
+}
+
+LldResult wavefit::runLld(ArrayRef<std::string> Arguments,
+                          const LldOutput &Output) {
   static std::mutex Lock;
   static bool IsUsable = true;
   std::lock_guard<std::mutex> Guard(Lock);
@@ -75,16 +95,18 @@ LldResult wavefit::runLld(ArrayRef<std::string> Arguments, StringRef Output) {
     return Result;
   }
 
-  // On a full disk a mapped output ends the process with a signal. LLVM 22 has
-  // this flag backwards: it is what makes lld write from memory instead.
-  std::vector<const char *> Argv = {"ld.lld", "--no-color-diagnostics",
-                                    "--mmap-output-file"};
+  // LLVM 22 has this flag backwards: it is what makes lld write from memory.
+  std::vector<const char *> Argv = {"ld.lld", "--no-color-diagnostics"};
+  if (!shouldMap(Output))
+    Argv.push_back("--mmap-output-file");
   for (const std::string &Argument : Arguments)
     Argv.push_back(Argument.c_str());
+  std::string Path = Output.Path.str();
+  append_values(Argv, "-o", Path.c_str());
   std::string Diagnostics;
   raw_string_ostream Stream(Diagnostics);
   lld::Result Outcome = {/*retCode=*/1, /*canRunAgain=*/false};
-  if (Error E = runGuarded(Output, "cannot be made", [&] {
+  if (Error E = runGuarded(Output.Name, "cannot be made", [&] {
         Outcome =
             lld::lldMain(Argv, outs(), Stream, {{lld::Gnu, &lld::elf::link}});
         return Error::success();

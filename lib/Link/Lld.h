@@ -19,8 +19,14 @@ struct LldResult {
   std::vector<std::string> Errors, Warnings;
 };
 
-/// \p Output is the name under which to report a fatal error inside LLVM.
-LldResult runLld(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Output);
+struct LldOutput {
+  llvm::StringRef Path;
+  llvm::StringRef Name; ///< Under which to report a fatal error inside LLVM.
+  uint64_t LikelyBytes = 0;
+};
+
+LldResult runLld(llvm::ArrayRef<std::string> Arguments,
+                 const LldOutput &Output);
 
 } // namespace wavefit
 

@@ -8,7 +8,6 @@
 #include "llvm/Object/Archive.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Signals.h"
 #include <unistd.h>
 
 using namespace llvm;
@@ -30,43 +29,13 @@ static Error cannotStage(const Twine &Path, std::error_code Code) {
                            "copy of the inputs");
 }
 
-Staging::~Staging() {
-  if (Removal.valid())
-    Removal.wait();
-  else
-    removeFiles();
-}
-
 void Staging::startRemoving() {
-  Removal = std::async(std::launch::async, [this] { removeFiles(); });
-}
-
-void Staging::removeFiles() const {
-  for (const std::string &Path : Files) {
-    sys::fs::remove(Path);
-    sys::DontRemoveFileOnSignal(Path);
-  }
-  if (!Folder.empty())
-    sys::fs::remove(Folder);
-}
-
-Expected<std::string> Staging::pathFor(const Twine &Name) {
-  if (Folder.empty()) {
-    SmallString<128> Path;
-    if (std::error_code Code = sys::fs::createUniqueDirectory("wavefit", Path))
-      return cannotStage(Path, Code);
-    Folder = Path.str().str();
-  }
-  Files.push_back((Folder + "/" + Name).str());
-  sys::RemoveFileOnSignal(Files.back());
-  return Files.back();
+  Removal = std::async(std::launch::async, [this] { Folder.remove(); });
 }
 
 Expected<std::string> Staging::addFile(StringRef Name, StringRef Contents) {
-  Expected<std::string> Path = pathFor(Name);
-  if (!Path)
-    return Path.takeError();
-  if (Error E = writeFile(*Path, Contents))
+  std::string Path = Folder.add(Name);
+  if (Error E = writeFile(Path, Contents))
     return E;
   return Path;
 }
@@ -115,16 +84,14 @@ static void releaseBytes(InputUnit &Unit, RewrittenObject &Object) {
 
 Error Staging::writeArchive(MutableArrayRef<InputUnit> Units,
                             RewriteOptions Opts) {
-  Expected<std::string> Path = pathFor(Twine(Opts.Unit) + ".a");
-  if (!Path)
-    return Path.takeError();
+  std::string Path = Folder.add(Twine(Opts.Unit) + ".a");
   int Descriptor = -1;
-  if (std::error_code Code = sys::fs::openFileForWrite(*Path, Descriptor))
-    return cannotStage(*Path, Code);
+  if (std::error_code Code = sys::fs::openFileForWrite(Path, Descriptor))
+    return cannotStage(Path, Code);
   scope_exit Close([&] { sys::fs::closeFile(Descriptor); });
   Arguments.push_back(Units[0].IsLazy ? "--no-whole-archive"
                                       : "--whole-archive");
-  Arguments.push_back(*Path);
+  Arguments.push_back(Path);
 
   // Each batch has its first unit and its offset in the archive.
   StringRef Magic = object::ArchiveMagic;
@@ -138,6 +105,7 @@ Error Staging::writeArchive(MutableArrayRef<InputUnit> Units,
       Batches.emplace_back(Index, Offset);
     Offset += MemberHeaderBytes + alignTo(Unit.Bytes.size(), 2);
   }
+  TotalBytes += Offset;
   Batches.emplace_back(Units.size(), Offset);
 
   return tryInParallel(Batches.size() - 1, [&](size_t B) {
@@ -160,7 +128,7 @@ Error Staging::writeArchive(MutableArrayRef<InputUnit> Units,
     if (Failures)
       return Failures;
     std::error_code Code = writeAt(Descriptor, Batch, Start);
-    return Code ? cannotStage(*Path, Code) : Error::success();
+    return Code ? cannotStage(Path, Code) : Error::success();
   });
 }
 
@@ -226,6 +194,8 @@ Error Staging::addRoomForNote(const ElfHeader &Model) {
 
 Error Staging::stage(MutableArrayRef<InputUnit> Units,
                      const RewriteOptions &Opts) {
+  if (Error E = Folder.create())
+    return E;
   Objects.resize(Units.size());
   Error Failures = Error::success();
   for (size_t First = 0, End; First != Units.size(); First = End) {
@@ -248,11 +218,11 @@ Error Staging::stage(MutableArrayRef<InputUnit> Units,
 std::string Staging::restoreNames(StringRef Message) const {
   std::string Result;
   while (true) {
-    size_t At = Message.find(Folder);
+    size_t At = Message.find(Folder.path());
     Result += Message.take_front(At);
     if (At == StringRef::npos)
       return Result;
-    Message = Message.drop_front(At + Folder.size());
+    Message = Message.drop_front(At + Folder.path().size());
     // lld writes "FOLDER/0.a(12)", or "12:(.text) in archive FOLDER/0.a".
     StringRef Rest = Message;
     unsigned Archive = 0, Unit = 0;

@@ -11,16 +11,13 @@
 
 #include "Inputs.h"
 #include "Rewrite.h"
+#include "wavefit/Support/TemporaryFolder.h"
 #include <future>
 
 namespace wavefit {
 
 class Staging {
 public:
-  Staging() = default;
-  Staging(const Staging &) = delete;
-  ~Staging();
-
   /// Rewrites and writes \p Units, all of them objects, and lets go of the
   /// bytes that are no longer needed.
   llvm::Error stage(llvm::MutableArrayRef<InputUnit> Units,
@@ -33,6 +30,9 @@ public:
   /// The arguments that name the inputs, in order.
   llvm::ArrayRef<std::string> arguments() const { return Arguments; }
 
+  /// The size of the objects together.
+  uint64_t size() const { return TotalBytes; }
+
   /// Returns a message of lld's with the user's names for the inputs.
   std::string restoreNames(llvm::StringRef Message) const;
 
@@ -43,16 +43,13 @@ public:
   std::vector<RewrittenObject> Objects; ///< By unit.
 
 private:
-  llvm::Expected<std::string> pathFor(const llvm::Twine &Name);
   llvm::Error writeArchive(llvm::MutableArrayRef<InputUnit> Units,
                            RewriteOptions Opts);
   llvm::Error addRoomForNote(const ElfHeader &Model);
 
-  void removeFiles() const;
-
-  std::future<void> Removal;
-  std::string Folder;
-  std::vector<std::string> Files;
+  TemporaryFolder Folder;
+  std::future<void> Removal; ///< Its destructor waits.
+  uint64_t TotalBytes = 0;
   std::vector<std::string> Arguments;
 };
 

@@ -4,5 +4,6 @@ add_wavefit_library(Support
   Files.cpp
   Parallel.cpp
   Progress.cpp
+  TemporaryFolder.cpp
   Transfer.cpp
   )
