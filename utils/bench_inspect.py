@@ -8,47 +8,14 @@ Exits 1 if a target is missed or a count taken from the code differs from the de
 
 import argparse
 import csv
-import os
-import re
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from measuring import Command, Cost, measure, peak_heap_bytes
+
 MAX_HEAP_MB = 200
-
-Command = Sequence[str | Path]
-
-
-@dataclass(frozen=True, order=True)
-class Cost:
-    wall: float
-    cpu: float
-
-
-def measure(*commands: Command) -> Cost:
-    start, cpu = time.perf_counter(), 0.0
-    for command in commands:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{command[0]} {command[1]} failed")
-        cpu += usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - start, cpu)
-
-
-def peak_heap_mb(command: Command) -> float:
-    """Samples the anonymous resident memory, which leaves out the mapped input."""
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-            peak = max(peak, int(found[1]) if found else 0)
-            time.sleep(0.002)
-    return peak * 1024 / 1e6
 
 
 def unpack_and_run(llvm: Path, library: Path, tool: str, flag: str) -> Cost:
@@ -58,7 +25,7 @@ def unpack_and_run(llvm: Path, library: Path, tool: str, flag: str) -> Cost:
         link.symlink_to(library.resolve())
         unpacking = measure([llvm / "llvm-objdump", "--offloading", link])
         reading = measure([llvm / tool, flag, *sorted(Path(folder).glob("*amdgcn*"))])
-    return Cost(unpacking.wall + reading.wall, unpacking.cpu + reading.cpu)
+    return unpacking + reading
 
 
 def counts_agree(wavefit: Path, library: Path) -> bool:
@@ -108,7 +75,7 @@ def main() -> int:
             for _ in range(args.runs)
         ]
         slow, fast = min(pair[0] for pair in rounds), min(pair[1] for pair in rounds)
-        heap = peak_heap_mb(command)
+        heap = peak_heap_bytes(command) / 1e6
         print(
             f"{ours[0]}: {fast.wall:.2f} s ({fast.cpu:.2f} s of CPU), {heap:.0f} MB of heap; "
             f"{' '.join(theirs)}: {slow.wall:.2f} s ({slow.cpu:.2f} s of CPU); "

@@ -7,18 +7,16 @@ that no two functions are alike. The commands take turns, and the best run of ea
 """
 
 import argparse
-import os
 import random
 import re
 import struct
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
+
+from measuring import Command, Cost, measure
 
 CPU = "gfx942"
 BODIES = 48
@@ -26,28 +24,11 @@ NAME = b"function000000"
 CONSTANT = 0x5EED1234
 ROCSPARSE = Path("/usr/lib/x86_64-linux-gnu/librocsparse.so.0")
 
-Command = Sequence[str | Path]
-
-
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-
-
-def measure(command: Command) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} {command[1]} failed")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime)
-
 
 def best(commands: Sequence[Command], runs: int) -> list[Cost]:
     rounds = [[measure(command) for command in commands] for _ in range(runs)]
     return [
-        Cost(min(cost.wall for cost in costs), min(cost.cpu for cost in costs))
+        Cost(min(cost.wall for cost in costs), min(cost.cpu for cost in costs), 0)
         for costs in zip(*rounds, strict=True)
     ]
 

@@ -2,7 +2,8 @@
 """Builds the library of make_workload.py by full LTO and by wavefit, and compares the builds.
 
 wavefit      clang with the plugin, one function a file, then `wavefit link`
-exact        the same with `wavefit compile` generating the code
+grouped      the same on LTO's own source files
+exact        one function a file, with `wavefit compile` generating the code
 rccldev      the units with their wrappers, through wavefit-rccldev
 hook         LTO's own bitcode and command, through the linker hook and its cache
 global-max   RCCL's scripts: every kernel gets the maximum over all functions
@@ -12,10 +13,10 @@ lto          full LTO with eight partitions, as clang links -fgpu-rdc
 import argparse
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import tempfile
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,28 +25,17 @@ from make_workload import (
     FIRST_COPY,
     UNROLLS,
     Function,
+    definition,
     dispatcher,
     table_slots,
+    threads_of,
     write_workload,
 )
+from measuring import Cost, measure, peak_heap_bytes
 
 ESTIMATED_CORES = 128
 LTO_PARTITIONS = 8
 SPIN_LIMIT = 0x5EED1E55  # As in workload/collectives.h.
-
-
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-    peak_bytes: int
-
-    def __add__(self, other: "Cost") -> "Cost":
-        peak = max(self.peak_bytes, other.peak_bytes)
-        return Cost(self.wall + other.wall, self.cpu + other.cpu, peak)
-
-    def __str__(self) -> str:
-        return f"{self.wall:.2f} s ({self.cpu:.2f})"
 
 
 @dataclass
@@ -53,21 +43,14 @@ class Result:
     compiling: Cost
     linking: Cost
     unit_seconds: dict[str, float]
+    link_path_seconds: float
     code_bytes: int
     kernels: list[str]
     rebuilds: dict[str, Cost] = field(default_factory=dict)
 
 
-def measure(command: str, folder: Path) -> Cost:
-    start = time.monotonic()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, shell=True, cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            log.seek(0)
-            raise SystemExit(f"error: {command}\n{log.read().decode(errors='replace')[-4000:]}")
-    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.2f} MB" if size < 2e7 else f"{size / 1e6:.0f} MB"
 
 
 def median(costs: list[Cost]) -> Cost:
@@ -83,20 +66,40 @@ class Benchmark:
     def describe(self, way: str) -> Build:
         return describe_build(way, self.folder, self.args.arch, self.tools, self.args.tables)
 
+    def shell(self, command: str) -> Cost:
+        return measure(["sh", "-c", command], self.folder)
+
     def compile(self, build: Build) -> Cost:
-        return measure(f"ninja -j{self.args.jobs} -f {build.way}/build.ninja", self.folder)
+        # Ninja prints the compiler's messages on its standard output.
+        return self.shell(f"ninja -j{self.args.jobs} -f {build.way}/build.ninja >&2")
 
     def build_clean(self, build: Build) -> Result:
         build.write(self.folder)
         compiling = self.compile(build)
-        linking = measure(build.link_command, self.folder)
+        linking = self.shell(build.link_command)
         log = (self.folder / build.way / ".ninja_log").read_text().splitlines()[1:]
         seconds = {
             Path(output).stem: (int(end) - int(start)) / 1000
             for start, end, _, output, _ in (line.split("\t") for line in log)
         }
         library = self.folder / build.way / "library.hsaco"
-        return Result(compiling, linking, seconds, self.code_bytes(library), self.kernels(library))
+        code_bytes, kernels = self.code_bytes(library), self.kernels(library)
+        return Result(
+            compiling, linking, seconds, self.link_path(build, linking), code_bytes, kernels
+        )
+
+    def link_path(self, build: Build, linking: Cost) -> float:
+        """The seconds that the clean link would still take with a core for every part of it."""
+        if build.way == "lto":
+            return linking.cpu / LTO_PARTITIONS
+        if build.way != "hook":
+            return linking.wall
+        units = [self.folder / build.object_of(source) for source in build.sources]
+        largest = max(units, key=lambda path: path.stat().st_size)
+        bounds = f"--max-workgroup-size={threads_of(self.args.arch)}"
+        wavefit = self.tools.wavefit_prefix / "bin/wavefit"
+        compiling = measure([wavefit, "compile", bounds, largest, "-o", os.devnull])
+        return compiling.wall + self.shell(build.link_command).wall
 
     def code_bytes(self, library: Path) -> int:
         text = subprocess.check_output(
@@ -121,15 +124,14 @@ class Benchmark:
         return sorted(rows)
 
     def rebuild(self, build: Build, function: Function) -> Cost:
-        """Adds a statement to the function, which no cache has seen, and builds again."""
+        """Changes the function in a way that no cache has seen, and builds again."""
         is_grouped = any(source.startswith("groups/") for source in build.sources)
         name = f"groups/{function.group}" if is_grouped else f"units/{function.tag}"
         source = self.folder / f"{name}.cpp"
         original = source.read_text()
-        heading = f"void {function.name}() {{\n"
         self.edits += 1
-        source.write_text(original.replace(heading, f"{heading}  State.Rank = {self.edits};\n"))
-        cost = self.compile(build) + measure(build.link_command, self.folder)
+        source.write_text(original.replace(definition(function), definition(function, self.edits)))
+        cost = self.compile(build) + self.shell(build.link_command)
         source.write_text(original)
         self.compile(build)
         return cost
@@ -157,7 +159,7 @@ class Benchmark:
                 )
         return results
 
-    def link_copies(self, way: str, count: int) -> Cost:
+    def link_copies(self, way: str, count: int) -> str:
         """Links `count` functions: renamed copies of the objects, made unequal by a literal."""
         build = self.describe(way)
         folder = self.folder / f"{way}-copies"
@@ -184,19 +186,23 @@ class Benchmark:
         (folder / "common.cpp").write_text(dispatcher(tables))
         # clang takes many minutes over a binary search of thousands of calls.
         command = build.compile_command.replace("$in", f"-DUSE_TABLES {folder.name}/common.cpp")
-        measure(command.replace("$out", f"{folder.name}/common.o"), self.folder)
+        self.shell(command.replace("$out", f"{folder.name}/common.o"))
         objects = sorted(f"{folder.name}/{path.name}\n" for path in folder.glob("*.o"))
         (folder / "objects.rsp").write_text("".join(objects))
         link = build.link_command.replace(f"{way}/objects.rsp", f"{folder.name}/objects.rsp")
         link = link.replace(f"{way}/library", f"{folder.name}/library")
-        return median([measure(link, self.folder) for _ in range(self.args.repeats)])
+        cost = median([self.shell(link) for _ in range(self.args.repeats)])
+        heap = max(peak_heap_bytes(shlex.split(link), self.folder) for _ in range(3))
+        return (
+            f"{cost} for {megabytes(self.code_bytes(folder / 'library.hsaco'))} of code; "
+            f"{megabytes(cost.peak_bytes)} resident, {megabytes(heap)} of heap"
+        )
 
 
-def estimate_on_many_cores(way: str, result: Result) -> float:
+def estimate_on_many_cores(result: Result) -> float:
     """The critical path of a clean build: the slowest compile or a full queue, then the link."""
     times = result.unit_seconds.values()
-    link = result.linking.cpu / LTO_PARTITIONS if way == "lto" else result.linking.wall
-    return max(max(times), sum(times) / ESTIMATED_CORES) + link
+    return max(max(times), sum(times) / ESTIMATED_CORES) + result.link_path_seconds
 
 
 def print_table(heading: list[str], rows: list[list[str]]) -> None:
@@ -206,9 +212,6 @@ def print_table(heading: list[str], rows: list[list[str]]) -> None:
 
 
 def print_results(results: dict[str, Result]) -> None:
-    def megabytes(size: int) -> str:
-        return f"{size / 1e6:.2f} MB" if size < 2e7 else f"{size / 1e6:.0f} MB"
-
     print("Wall time, with CPU seconds in brackets.\n")
     print_table(
         ["Way", "Clean", "Link", "Rebuild, median", "Rebuild, costliest", "Link memory", "Code"],
@@ -241,9 +244,8 @@ def print_results(results: dict[str, Result]) -> None:
         ["Way", "Median compile", "Slowest compile", f"Clean on {ESTIMATED_CORES} cores, estimate"],
         [
             [way, f"{statistics.median(r.unit_seconds.values()):.2f} s"]
-            + [f"{max(r.unit_seconds.values()):.2f} s", f"{estimate_on_many_cores(way, r):.1f} s"]
+            + [f"{max(r.unit_seconds.values()):.2f} s", f"{estimate_on_many_cores(r):.1f} s"]
             for way, r in results.items()
-            if way != "hook"
         ],
     )
 
@@ -255,7 +257,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--functions", type=int, default=70)
     parser.add_argument("--arch", default="gfx942")
     parser.add_argument("--body-scale", type=int, default=1, help="multiplies every unroll")
-    parser.add_argument("--ways", nargs="+", choices=WAYS, default=["wavefit", "global-max", "lto"])
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=["wavefit", "hook", "lto"])
     parser.add_argument("--tables", action="store_true", help="dispatch through tables in all ways")
     parser.add_argument("--link-functions", type=int, help="also time a link of this many")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
@@ -278,10 +280,8 @@ def main() -> None:
         print_results(benchmark.run(ways))
         for way in ways:
             if args.link_functions and way in ("wavefit", "exact"):
-                cost = benchmark.link_copies(way, args.link_functions)
-                print(
-                    f"Link of {args.link_functions}, {way}: {cost}, {cost.peak_bytes / 1e6:.0f} MB"
-                )
+                figures = benchmark.link_copies(way, args.link_functions)
+                print(f"Link of {args.link_functions}, {way}: {figures}")
 
 
 if __name__ == "__main__":

@@ -8,24 +8,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from measuring import measure
+
 ROOT = Path(__file__).resolve().parent.parent
 TOOL = ROOT / "build/bin/wavefit-prof"
 RECORDER = ROOT / "build/lib/libwavefit-ompt.so"
-Command = list[str | Path]
-
-
-def measure(command: Command, runs: int, fresh: str | None = None) -> tuple[float, float]:
-    """Returns the least CPU time in seconds, and the peak memory in MB."""
-    times = []
-    for _ in range(runs):
-        if fresh:
-            Path(fresh).unlink(missing_ok=True)
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(usage.ru_utime + usage.ru_stime)
-        if status:
-            raise SystemExit(f"failed: {command}")
-    return min(times), usage.ru_maxrss / 1024
 
 
 def write_thread_trace(events: int) -> None:
@@ -66,7 +53,13 @@ def compile_c(source: str, output: str, *flags: str) -> None:
 
 def commands(scale: int, runs: int) -> dict[str, tuple[float, float]]:
     def run(line: str, fresh: str | None = None) -> tuple[float, float]:
-        return measure([TOOL, *line.split()], runs, fresh)
+        """Returns the least CPU time in seconds, and the peak memory in MB."""
+        costs = []
+        for _ in range(runs):
+            if fresh:
+                Path(fresh).unlink(missing_ok=True)
+            costs.append(measure([TOOL, *line.split()]))
+        return min(cost.cpu for cost in costs), costs[-1].peak_bytes / 2**20
 
     write_thread_trace(10**6 * scale)
     write_profile("trace.csv", 10**5 * scale, 0)

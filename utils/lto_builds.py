@@ -6,7 +6,7 @@ from pathlib import Path
 
 from make_workload import threads_of
 
-WAYS = ("wavefit", "exact", "rccldev", "global-max", "hook", "lto")
+WAYS = ("wavefit", "grouped", "exact", "rccldev", "global-max", "hook", "lto")
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def describe_build(way: str, workload: Path, arch: str, tools: Tools, use_tables
         )
         return Build(way, f"{rdc} -o $out", ["common.cpp", *listed("groups")], link)
 
-    if way in ("wavefit", "exact"):
-        if way == "wavefit":
+    if way in ("wavefit", "grouped", "exact"):
+        if way != "exact":
             plugin = own("lib/libWavefitPlugin.so")
             command = (
                 f"{rdc} -fpass-plugin={plugin} -mllvm=-wavefit-{bounds} -Xclang=-emit-obj -o $out"
@@ -77,7 +77,8 @@ def describe_build(way: str, workload: Path, arch: str, tools: Tools, use_tables
         else:
             command = f"{rdc} -o $out.bc && {wavefit} compile $out.bc -o $out"
             command += f" --{bounds} --mllvm={preload}"
-        return Build(way, command, ["common.cpp", *listed("units")], f"{wavefit} link {files}")
+        sources = ["common.cpp", *listed("groups" if way == "grouped" else "units")]
+        return Build(way, command, sources, f"{wavefit} link {files}")
 
     if way == "rccldev":
         common = f"--arch={arch} --clang={llvm('clang++')} @flags.rsp {wrapped} -g0"

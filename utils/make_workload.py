@@ -93,12 +93,14 @@ def table_slots(functions: list[Function], unroll: int) -> list[str | None]:
     ]
 
 
-def definition(function: Function) -> str:
+def definition(function: Function, edit: int = 0) -> str:
+    """Each edit gives the function, and the walks that it calls, code that no other has."""
     v = function.variant
+    statement, argument = (f"  State.Rank = {edit};\n", f", {edit}") if edit else ("", "")
     return (
-        f"NOINLINE void {function.name}() {{\n"
+        f"NOINLINE void {function.name}() {{\n{statement}"
         f"  runWorks<{v.collective}, {v.algorithm}, {v.protocol}, {v.reduction}, "
-        f"types::{v.type}, {function.unroll}>();\n}}\n"
+        f"types::{v.type}, {function.unroll}{argument}>();\n}}\n"
     )
 
 

@@ -29,7 +29,8 @@ enum Action { Receives = 1, Sends = 2, Reads = 4, Writes = 8, Finishes = 16 };
 /// apart.
 constexpr U32 SpinLimit = 0x5eed1e55;
 
-template <Protocol Proto, Reduction Op, typename Type, int Unroll>
+/// \p Edit stands for an edit of one function that changes all of its code.
+template <Protocol Proto, Reduction Op, typename Type, int Unroll, int Edit>
 struct Primitives {
   /// The packs that a thread keeps in flight.
   static constexpr int Packs = (Proto == LL ? 2 : 2 * Unroll) * BODY_SCALE;
@@ -41,7 +42,7 @@ struct Primitives {
   U32 Spins = 0;
 
   INLINE bool keepWaiting() {
-    if (++Spins == SpinLimit)
+    if (++Spins == SpinLimit + Edit)
       State.Aborted = loadRelaxed(State.Abort);
     return !State.Aborted;
   }
@@ -187,9 +188,9 @@ static NOINLINE void spread(const Work &Item) {
 }
 
 template <Collective Coll, Algorithm Algo, Protocol Proto, Reduction Op,
-          typename Type, int Unroll>
+          typename Type, int Unroll, int Edit = 0>
 INLINE void runWorks() {
-  using Prims = Primitives<Proto, Op, Type, Unroll>;
+  using Prims = Primitives<Proto, Op, Type, Unroll, Edit>;
   for (U32 I = 0; I != State.NumWorks; ++I) {
     walk<Coll, Algo, Prims>(State.Works[I]);
     if constexpr (Coll == AllReduce)
