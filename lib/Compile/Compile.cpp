@@ -173,14 +173,17 @@ static Error generateCode(Module &M, const CompileOptions &Opts,
   Expected<TargetId> Id = chooseTarget(M, Opts.Target);
   if (!Id)
     return Id.takeError();
-  Expected<std::unique_ptr<TargetMachine>> TM =
-      createMachine(M.getTargetTriple(), *Id, Opts.CodeGen);
+  auto Create = [&] {
+    return createMachine(M.getTargetTriple(), *Id, Opts.CodeGen);
+  };
+  Expected<std::unique_ptr<TargetMachine>> TM = Create();
   if (!TM)
     return TM.takeError();
   completeModule(M, **TM, Opts);
   if (Error E = prepareWithoutRecords(M, Opts))
     return E;
-  Expected<ReadyCode> Ready = generateSharedCode(M, **TM, Opts.Store);
+  Expected<ReadyCode> Ready =
+      generateSharedCode(M, [&] { return cantFail(Create()); }, Opts.Store);
   if (!Ready)
     return Ready.takeError();
   raw_svector_ostream OS(Object);

@@ -6,7 +6,7 @@
 #include "wavefit/Support/Diagnostics.h"
 #include "wavefit/Support/Transfer.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
@@ -41,8 +41,8 @@ private:
 struct MessageDetector : DiagnosticHandler {
   explicit MessageDetector(bool &HasMessage) : HasMessage(HasMessage) {}
 
-  bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    HasMessage |= Info.getSeverity() <= DS_Warning;
+  bool handleDiagnostics(const DiagnosticInfo &) override {
+    HasMessage = true;
     return true;
   }
 
@@ -83,7 +83,11 @@ static bool readCode(StringRef Object, FunctionCode &Code) {
     return false;
 
   for (auto [Index, Section] : enumerate(Sections)) {
+    StringRef Name = cantFail(File.getSectionName(Section));
     if (Index == Own->st_shndx) {
+      if (!Name.consume_back(IsolatedName))
+        return false;
+      Code.SectionPrefix = Name;
       Code.Bytes = toStringRef(cantFail(File.getSectionContents(Section)));
       Code.Alignment = Section.sh_addralign;
     } else if (Section.sh_type == SHT_RELA &&
@@ -96,7 +100,7 @@ static bool readCode(StringRef Object, FunctionCode &Code) {
                                     cantFail(Symbol.getName(Names)).str(),
                                     Rel.r_addend});
       }
-    } else if (!isRoutine(Section, cantFail(File.getSectionName(Section)))) {
+    } else if (!isRoutine(Section, Name)) {
       return false;
     }
   }
@@ -111,7 +115,8 @@ FunctionCode::generate(StringRef Ir, TargetMachine &TM,
   SmallString<0> Object;
   if (Error E = withModule({Ir, IsolatedName}, [&](Module &M) {
         M.getContext().setDiagnosticHandler(
-            std::make_unique<MessageDetector>(HasMessage));
+            std::make_unique<MessageDetector>(HasMessage),
+            /*RespectFilters=*/true);
         M.setSourceFileName("");
         raw_svector_ostream OS(Object);
         return generateObject(
@@ -129,6 +134,7 @@ FunctionCode::generate(StringRef Ir, TargetMachine &TM,
 
 static void transferFields(FunctionCode &Code, Transfer &T) {
   T.text(Code.Bytes);
+  T.text(Code.SectionPrefix);
   T.list(Code.Relocations, [&](FunctionCode::Relocation &Rel) {
     T.numbers(Rel.Offset, Rel.Type, Rel.Addend);
     T.text(Rel.Symbol);

@@ -18,13 +18,15 @@ struct FunctionCode {
   };
 
   std::string Bytes;
+  std::string SectionPrefix; ///< Such as ".text." or ".text.unlikely.".
   uint64_t Alignment = 1;
   std::vector<Relocation> Relocations;
   MachineFacts Facts;
   RegisterMask Mask;
 
   /// Compiles the text of an IsolatedFunction. Fails on any message from the
-  /// back end, and if that makes more than the function's code.
+  /// back end, and if that makes more than the function's code. After a
+  /// failure \p TM may be in any state.
   static llvm::Expected<FunctionCode>
   generate(llvm::StringRef Ir, llvm::TargetMachine &TM,
            const llvm::StringMap<RegisterMask> &CalleeMasks);

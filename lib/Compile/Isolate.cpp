@@ -12,12 +12,15 @@
 using namespace llvm;
 using namespace wavefit;
 
+/// Each function that reads a constant gets a copy of it.
+static constexpr uint64_t MaxConstantBytes = 64 << 10;
+
 /// The back end lays out LDS and debug information, and the assembler keeps
 /// macros and labels, for a whole module.
 static bool tiesModuleTogether(const Function &F) {
   if (F.isDeclaration())
     return false;
-  if (F.getSubprogram())
+  if (F.getSubprogram() || any_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)))
     return true;
   Record R = describeFunction(F, nullptr);
   return R.has(Record::AssemblyMayCall) ||
@@ -34,12 +37,25 @@ static bool isTiedTogether(const Module &M) {
          any_of(M.global_values(), HasOurName) || any_of(M, tiesModuleTogether);
 }
 
+/// The value of \p Global, if the back end may put that in the place of a load.
+static const Constant *knownValue(const GlobalValue &Global) {
+  const auto *Variable = dyn_cast<GlobalVariable>(&Global);
+  return Variable && Variable->isConstant() &&
+                 Variable->hasDefinitiveInitializer()
+             ? Variable->getInitializer()
+             : nullptr;
+}
+
+/// What \p F mentions, itself or through known values.
 static GlobalSet usedGlobals(const Function &F) {
   GlobalSet Globals;
   for (const Instruction &I : instructions(F))
     for (const Value *Operand : I.operands())
       if (isa<Constant>(Operand) && !isa<ConstantData>(Operand))
         collectGlobals(*cast<Constant>(Operand), Globals);
+  for (size_t I = 0; I != Globals.size(); ++I)
+    if (const Constant *Value = knownValue(*Globals[I]))
+      collectGlobals(*Value, Globals);
   return Globals;
 }
 
@@ -54,14 +70,26 @@ static bool hasPlainSymbol(const Function &F) {
 static bool hasPlainBody(const Function &F) {
   // A function's operands are its personality and the data before its code.
   if (F.isDeclarationForLinker() || F.isVarArg() || F.getNumOperands() != 0 ||
-      !is_contained({CallingConv::C, CallingConv::Fast}, F.getCallingConv()) ||
-      any_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)))
+      !is_contained({CallingConv::C, CallingConv::Fast}, F.getCallingConv()))
     return false;
-  // The back end numbers printf's formats throughout the module.
-  return none_of(usedGlobals(F), [&](const GlobalValue *Global) {
-    return Global == &F || !isa<Function, GlobalVariable>(Global) ||
-           Global->isAbsoluteSymbolRef() || isLoweredPrintf(*Global);
-  });
+  GlobalSet Callees = collectCalls(F).Callees;
+  uint64_t ConstantBytes = 0;
+  for (const GlobalValue *Global : usedGlobals(F)) {
+    // The back end numbers printf's formats throughout the module.
+    if (Global == &F || !isa<Function, GlobalVariable>(Global) ||
+        Global->isAbsoluteSymbolRef() || isLoweredPrintf(*Global))
+      return false;
+    // It removes a function that needs other features than the processor has,
+    // and makes its address null.
+    const auto *Other = dyn_cast<Function>(Global);
+    if (Other && !Other->isDeclaration() && !Callees.contains(Other) &&
+        Other->getFnAttribute("target-features") !=
+            F.getFnAttribute("target-features"))
+      return false;
+    if (const Constant *Value = knownValue(*Global))
+      ConstantBytes += F.getDataLayout().getTypeAllocSize(Value->getType());
+  }
+  return ConstantBytes <= MaxConstantBytes;
 }
 
 std::vector<const Function *> wavefit::findIsolable(Module &M) {
@@ -70,13 +98,14 @@ std::vector<const Function *> wavefit::findIsolable(Module &M) {
   for (StructType *Type : M.getIdentifiedStructTypes())
     Type->setName("");
 
-  // An alias and a retained section each need the definition.
+  // Aliases and LLVM's lists mean something else with a declaration.
   GlobalSet Needed;
   for (const GlobalAlias &Alias : M.aliases())
     collectGlobals(*Alias.getAliasee(), Needed);
-  if (const GlobalVariable *Retained = M.getNamedGlobal("llvm.used"))
-    if (Retained->hasInitializer())
-      collectGlobals(*Retained->getInitializer(), Needed);
+  for (const GlobalVariable &List : M.globals())
+    if (List.hasAppendingLinkage() && List.hasInitializer() &&
+        List.getName() != "llvm.compiler.used")
+      collectGlobals(*List.getInitializer(), Needed);
   std::vector<const Function *> Functions;
   for (const Function &F : M)
     if (!Needed.contains(&F) && hasPlainSymbol(F) && hasPlainBody(F))
@@ -135,10 +164,10 @@ IsolatedFunction wavefit::isolate(const Function &F) {
   Module M("", F.getContext());
   M.setTargetTriple(Unit.getTargetTriple());
   M.setDataLayout(Unit.getDataLayout());
-  // A flag that holds a list is a profile, or meant for the linker.
+  // The call graph's profile names functions, and is meant for the linker.
   if (NamedMDNode *Flags = Unit.getModuleFlagsMetadata())
     for (MDNode *Flag : Flags->operands())
-      if (!isa<MDNode>(Flag->getOperand(2)))
+      if (!Flag->getOperand(1).equalsStr("CG Profile"))
         M.getOrInsertModuleFlagsMetadata()->addOperand(Flag);
 
   IsolatedFunction Result;
@@ -146,7 +175,8 @@ IsolatedFunction wavefit::isolate(const Function &F) {
   auto *Copy = cast<Function>(declare(F, IsolatedName, M));
   for (auto [From, To] : zip(F.args(), Copy->args()))
     Copies[&From] = &To;
-  for (const GlobalValue *Global : usedGlobals(F)) {
+  GlobalSet Used = usedGlobals(F);
+  for (const GlobalValue *Global : Used) {
     // The back end knows some of the names that a unit only declares.
     std::string Name = Global->getName().str();
     if (!Global->isDeclarationForLinker()) {
@@ -155,6 +185,12 @@ IsolatedFunction wavefit::isolate(const Function &F) {
     }
     Copies[Global] = declare(*Global, Name, M);
   }
+  for (const GlobalValue *Global : Used)
+    if (const Constant *Value = knownValue(*Global)) {
+      auto *Variable = cast<GlobalVariable>(Copies[Global]);
+      Variable->setLinkage(GlobalValue::AvailableExternallyLinkage);
+      Variable->setInitializer(MapValue(Value, Copies));
+    }
   SmallVector<ReturnInst *> Returns;
   CloneFunctionInto(Copy, &F, Copies, CloneFunctionChangeType::ClonedModule,
                     Returns);

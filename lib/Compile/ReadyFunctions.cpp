@@ -42,7 +42,7 @@ std::vector<ReadyFunction> wavefit::takeBodies(Module &M, ReadyCode Ready) {
 MCSymbol *ReadyFunction::emit(MCStreamer &Out) const {
   MCContext &Context = Out.getContext();
   Out.switchSection(Context.getELFSection(
-      ".text." + Symbol, ELF::SHT_PROGBITS,
+      Code.SectionPrefix + Symbol, ELF::SHT_PROGBITS,
       ELF::SHF_ALLOC | ELF::SHF_EXECINSTR |
           (Group.empty() ? 0 : unsigned(ELF::SHF_GROUP)),
       /*EntrySize=*/0, Group, /*IsComdat=*/!Group.empty()));

@@ -5,6 +5,7 @@
 #include "wavefit/Pass/Calls.h"
 #include "wavefit/Pass/Describe.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace wavefit;
@@ -33,10 +34,26 @@ static SetVector<const Function *> reachedByKernels(const Module &M) {
   return Reached;
 }
 
-/// Adds the code of \p F to \p Ready, which has that of its callees, unless the
-/// back end has something to say about it.
-static Error generateOne(const Function &F, TargetMachine &TM,
-                         const CodeStore &Store, ReadyCode &Ready) {
+namespace {
+class Generator {
+public:
+  Generator(MachineMaker MakeMachine, const CodeStore &Store)
+      : MakeMachine(MakeMachine), Store(Store) {}
+
+  /// Adds the code of \p F to Ready, which has that of its callees, unless the
+  /// back end has something to say about it.
+  Error add(const Function &F);
+
+  ReadyCode Ready;
+
+private:
+  MachineMaker MakeMachine;
+  const CodeStore &Store;
+  std::unique_ptr<TargetMachine> TM;
+};
+} // namespace
+
+Error Generator::add(const Function &F) {
   IsolatedFunction Alone = isolate(F);
   std::string Recipe = Alone.Ir;
   StringMap<RegisterMask> Masks;
@@ -55,13 +72,16 @@ static Error generateOne(const Function &F, TargetMachine &TM,
 
   bool NeedsModule = false;
   Expected<std::string> Encoded = Store(Recipe, [&]() -> Expected<std::string> {
-    Expected<FunctionCode> Code = FunctionCode::generate(Alone.Ir, TM, Masks);
+    if (!TM)
+      TM = MakeMachine();
+    Expected<FunctionCode> Code = FunctionCode::generate(Alone.Ir, *TM, Masks);
     NeedsModule = !Code;
     if (NeedsModule)
       return Code.takeError();
     return std::move(*Code).encode();
   });
   if (NeedsModule) {
+    TM.reset();
     consumeError(Encoded.takeError());
     return Error::success();
   }
@@ -71,11 +91,11 @@ static Error generateOne(const Function &F, TargetMachine &TM,
   return Error::success();
 }
 
-Expected<ReadyCode> wavefit::generateSharedCode(Module &M, TargetMachine &TM,
+Expected<ReadyCode> wavefit::generateSharedCode(Module &M,
+                                                MachineMaker MakeMachine,
                                                 const CodeStore &Store) {
-  ReadyCode Ready;
   if (!Store)
-    return Ready;
+    return ReadyCode();
 
   // A function's code depends on its callees' masks, so it waits for them. It
   // waits for ever if one is compiled in the module, or calls it in turn.
@@ -93,14 +113,15 @@ Expected<ReadyCode> wavefit::generateSharedCode(Module &M, TargetMachine &TM,
     if (Callees.empty())
       Queue.push_back(F);
   }
+  Generator Functions(MakeMachine, Store);
   for (size_t I = 0; I != Queue.size(); ++I) {
     const Function *F = Queue[I];
-    if (Error E = generateOne(*F, TM, Store, Ready))
+    if (Error E = Functions.add(*F))
       return E;
-    if (Ready.contains(F))
+    if (Functions.Ready.contains(F))
       for (const Function *Caller : Callers.lookup(F))
         if (--NumAwaited[Caller] == 0)
           Queue.push_back(Caller);
   }
-  return Ready;
+  return std::move(Functions.Ready);
 }

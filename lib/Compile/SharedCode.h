@@ -18,11 +18,13 @@ namespace wavefit {
 
 using ReadyCode = llvm::DenseMap<const llvm::Function *, FunctionCode>;
 
+using MachineMaker = llvm::function_ref<std::unique_ptr<llvm::TargetMachine>()>;
+
 /// Returns the code of those functions of the prepared module \p M that can be
 /// compiled apart. The rest must be compiled in the module, which also gives
 /// any message its proper names.
 llvm::Expected<ReadyCode> generateSharedCode(llvm::Module &M,
-                                             llvm::TargetMachine &TM,
+                                             MachineMaker MakeMachine,
                                              const CodeStore &Store);
 
 } // namespace wavefit

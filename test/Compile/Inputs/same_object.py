@@ -32,8 +32,8 @@ def describe(path):
                 lines.append(f"symbol {name} {facts}")
     for section in (entry["Section"] for entry in elf["Sections"]):
         facts = [section["Flags"]["Value"], section["AddressAlignment"]]
-        if section["Name"]["Name"].startswith(".text."):
-            lines.append(f"section {section['Name']['Name']} {facts}")
+        if section["Flags"]["Value"]:
+            lines.append(f"section {section['Name']['Name']} {section['Size']} {facts}")
     groups = run("llvm-readelf", "--section-groups", path)
     for group in groups.split("group section ")[1:]:
         names = re.findall(r"\[([^]]+)\] contains", group) + re.findall(r"\] +(\.\S+)", group)
