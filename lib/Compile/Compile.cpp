@@ -183,7 +183,7 @@ static Error generateCode(Module &M, const CompileOptions &Opts,
   if (Error E = prepareWithoutRecords(M, Opts))
     return E;
   Expected<ReadyCode> Ready =
-      generateSharedCode(M, [&] { return cantFail(Create()); }, Opts.Store);
+      generateSharedCode(M, [&] { return cantFail(Create()); }, Opts);
   if (!Ready)
     return Ready.takeError();
   raw_svector_ostream OS(Object);

@@ -4,8 +4,11 @@
 #include "Isolate.h"
 #include "wavefit/Pass/Calls.h"
 #include "wavefit/Pass/Describe.h"
+#include "wavefit/Pass/ReadModule.h"
+#include "wavefit/Support/Parallel.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
+#include <mutex>
 
 using namespace llvm;
 using namespace wavefit;
@@ -35,27 +38,44 @@ static SetVector<const Function *> reachedByKernels(const Module &M) {
 }
 
 namespace {
+/// One run of the code generator. It does not touch the module, so any thread
+/// may do it.
+struct Job {
+  /// The IR, then a null character and a mask for each of Masks.
+  StringRef Recipe;
+  StringMap<RegisterMask> Masks;
+  /// The functions that get the code, each with its names for the symbols.
+  std::vector<std::pair<const Function *, StringMap<std::string>>> Takers;
+  /// Both are empty if the function needs its module.
+  std::string Encoded, StoreFailure;
+};
+
 class Generator {
 public:
-  Generator(MachineMaker MakeMachine, const CodeStore &Store)
-      : MakeMachine(MakeMachine), Store(Store) {}
+  Generator(MachineMaker MakeMachine, const CompileOptions &Opts)
+      : MakeMachine(MakeMachine), Opts(Opts) {}
 
-  /// Adds the code of \p F to Ready, which has that of its callees, unless the
-  /// back end has something to say about it.
-  Error add(const Function &F);
+  /// Adds the code of \p Functions to Ready, which has that of their callees,
+  /// but not of those that the back end has something to say about.
+  Error add(ArrayRef<const Function *> Functions);
 
   ReadyCode Ready;
 
 private:
+  void plan(const Function &F, StringMap<Job> &ByRecipe) const;
+  Expected<std::string> generate(const Job &Work);
+  void run(Job &Work);
+
   MachineMaker MakeMachine;
-  const CodeStore &Store;
-  std::unique_ptr<TargetMachine> TM;
+  const CompileOptions &Opts;
+  std::mutex MachinesLock;
+  SmallVector<std::unique_ptr<TargetMachine>> IdleMachines;
 };
 } // namespace
 
-Error Generator::add(const Function &F) {
+void Generator::plan(const Function &F, StringMap<Job> &ByRecipe) const {
   IsolatedFunction Alone = isolate(F);
-  std::string Recipe = Alone.Ir;
+  std::string Recipe = std::move(Alone.Ir);
   StringMap<RegisterMask> Masks;
   StringMap<std::string> Symbols;
   GlobalSet Callees = collectCalls(F).Callees;
@@ -69,32 +89,76 @@ Error Generator::add(const Function &F) {
     for (uint32_t Word : Masks[Name] = Callee->second.Mask)
       Recipe += ',' + utohexstr(Word);
   }
+  StringMapEntry<Job> &Entry = *ByRecipe.try_emplace(Recipe).first;
+  Entry.second.Recipe = Entry.first();
+  Entry.second.Masks = std::move(Masks);
+  Entry.second.Takers.emplace_back(&F, std::move(Symbols));
+}
 
-  bool NeedsModule = false;
-  Expected<std::string> Encoded = Store(Recipe, [&]() -> Expected<std::string> {
-    if (!TM)
-      TM = MakeMachine();
-    Expected<FunctionCode> Code = FunctionCode::generate(Alone.Ir, *TM, Masks);
-    NeedsModule = !Code;
-    if (NeedsModule)
-      return Code.takeError();
-    return std::move(*Code).encode();
-  });
-  if (NeedsModule) {
-    TM.reset();
-    consumeError(Encoded.takeError());
+Expected<std::string> Generator::generate(const Job &Work) {
+  std::unique_ptr<TargetMachine> TM;
+  if (std::lock_guard Guard(MachinesLock); !IdleMachines.empty())
+    TM = IdleMachines.pop_back_val();
+  if (!TM)
+    TM = MakeMachine();
+  Expected<FunctionCode> Code =
+      FunctionCode::generate(Work.Recipe.split('\0').first, *TM, Work.Masks);
+  // A failure may leave the machine in any state, so it is not used again.
+  if (!Code)
+    return Code.takeError();
+  std::lock_guard Guard(MachinesLock);
+  IdleMachines.push_back(std::move(TM));
+  return std::move(*Code).encode();
+}
+
+void Generator::run(Job &Work) {
+  // What fails here fails again in the module, which has the names to tell it.
+  consumeError(runGuarded("", "", [&]() -> Error {
+    bool NeedsModule = false;
+    Error Failure = Opts.Store(Work.Recipe,
+                               [&] {
+                                 Expected<std::string> Encoded = generate(Work);
+                                 NeedsModule = !Encoded;
+                                 return Encoded;
+                               })
+                        .moveInto(Work.Encoded);
+    if (NeedsModule || !Failure)
+      return Failure;
+    Work.StoreFailure = toString(std::move(Failure));
     return Error::success();
+  }));
+}
+
+Error Generator::add(ArrayRef<const Function *> Functions) {
+  StringMap<Job> ByRecipe;
+  for (const Function *F : Functions)
+    plan(*F, ByRecipe);
+  // The largest go first, so that no thread is left with a long one at the end.
+  SmallVector<Job *> Jobs(make_pointer_range(make_second_range(ByRecipe)));
+  stable_sort(Jobs, [](const Job *A, const Job *B) {
+    return A->Recipe.size() > B->Recipe.size();
+  });
+  if (Opts.Helpers)
+    runWithSpareThreads(*Opts.Helpers, Jobs.size(),
+                        [&](size_t I) { run(*Jobs[I]); });
+  else
+    for (Job *Work : Jobs)
+      run(*Work);
+
+  for (const Job *Work : Jobs) {
+    if (!Work->StoreFailure.empty())
+      return makeError(Work->StoreFailure);
+    if (!Work->Encoded.empty())
+      for (const auto &[F, Symbols] : Work->Takers)
+        (Ready[F] = FunctionCode::decode(Work->Encoded)).renameSymbols(Symbols);
   }
-  if (!Encoded)
-    return Encoded.takeError();
-  (Ready[&F] = FunctionCode::decode(*Encoded)).renameSymbols(Symbols);
   return Error::success();
 }
 
 Expected<ReadyCode> wavefit::generateSharedCode(Module &M,
                                                 MachineMaker MakeMachine,
-                                                const CodeStore &Store) {
-  if (!Store)
+                                                const CompileOptions &Opts) {
+  if (!Opts.Store)
     return ReadyCode();
 
   // A function's code depends on its callees' masks, so it waits for them. It
@@ -113,15 +177,15 @@ Expected<ReadyCode> wavefit::generateSharedCode(Module &M,
     if (Callees.empty())
       Queue.push_back(F);
   }
-  Generator Functions(MakeMachine, Store);
-  for (size_t I = 0; I != Queue.size(); ++I) {
-    const Function *F = Queue[I];
-    if (Error E = Functions.add(*F))
+  Generator Functions(MakeMachine, Opts);
+  while (!Queue.empty()) {
+    if (Error E = Functions.add(Queue))
       return E;
-    if (Functions.Ready.contains(F))
-      for (const Function *Caller : Callers.lookup(F))
-        if (--NumAwaited[Caller] == 0)
-          Queue.push_back(Caller);
+    for (const Function *F : std::exchange(Queue, {}))
+      if (Functions.Ready.contains(F))
+        for (const Function *Caller : Callers.lookup(F))
+          if (--NumAwaited[Caller] == 0)
+            Queue.push_back(Caller);
   }
   return std::move(Functions.Ready);
 }

@@ -25,7 +25,7 @@ using MachineMaker = llvm::function_ref<std::unique_ptr<llvm::TargetMachine>()>;
 /// any message its proper names.
 llvm::Expected<ReadyCode> generateSharedCode(llvm::Module &M,
                                              MachineMaker MakeMachine,
-                                             const CodeStore &Store);
+                                             const CompileOptions &Opts);
 
 } // namespace wavefit
 

@@ -39,7 +39,7 @@ public:
   BitcodeCompiler(MutableArrayRef<InputUnit> Units, const LinkOptions &Opts,
                   BitcodeCache Cache)
       : Units(Units), Opts(Opts), Cache(std::move(Cache)), Plan(Units.size()),
-        Outcomes(Units.size()) {}
+        Outcomes(Units.size()), Pool(hardware_concurrency(Opts.Threads)) {}
 
   Error run();
 
@@ -59,6 +59,7 @@ private:
   std::vector<PlannedUnit> Plan;
   std::vector<Outcome> Outcomes;
   CompileOptions Common;
+  DefaultThreadPool Pool;
 };
 
 } // namespace
@@ -76,7 +77,6 @@ void BitcodeCompiler::forEach(StringRef Label, std::vector<size_t> Indices,
   });
   ProgressLine Progress(Label, Indices.size());
   std::atomic<bool> IsStopped = false;
-  DefaultThreadPool Pool(hardware_concurrency(Opts.Threads));
   for (size_t Index : Indices)
     Pool.async([&, Index] {
       if (IsStopped)
@@ -229,6 +229,7 @@ Error BitcodeCompiler::compile(size_t Index) {
     return Functions.get("function " + recipeOf(Common) + Recipe.str(),
                          Produce);
   };
+  Own.Helpers = &Pool;
   Expected<CachedBytes> Object =
       Cache.get("object " + Outcomes[Index].Digest + recipeOf(Own),
                 [&] { return compileBuffer({Unit.Bytes, Unit.Name}, Own); });

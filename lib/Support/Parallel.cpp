@@ -2,6 +2,7 @@
 
 #include "wavefit/Support/Parallel.h"
 #include "llvm/Support/Parallel.h"
+#include "llvm/Support/ThreadPool.h"
 #include <atomic>
 #include <map>
 
@@ -32,4 +33,28 @@ Error wavefit::tryInParallel(size_t Count, function_ref<Error(size_t)> Work) {
   for (auto &[Index, E] : Failures)
     All = joinErrors(std::move(All), std::move(E));
   return All;
+}
+
+void wavefit::runWithSpareThreads(ThreadPoolInterface &Pool, size_t Count,
+                                  function_ref<void(size_t)> Work) {
+  // A helper may start after this call has returned. It then finds no index.
+  struct Counters {
+    std::atomic<size_t> Next = 0, NumDone = 0;
+    std::promise<void> AllDone;
+  };
+  if (!Count)
+    return;
+  auto Shared = std::make_shared<Counters>();
+  std::future<void> AllDone = Shared->AllDone.get_future();
+  auto Help = [Shared, Count, Work] {
+    for (size_t I; (I = Shared->Next++) < Count;) {
+      Work(I);
+      if (++Shared->NumDone == Count)
+        Shared->AllDone.set_value();
+    }
+  };
+  for (size_t I = 1; I < std::min<size_t>(Count, Pool.getMaxConcurrency()); ++I)
+    Pool.async(Help);
+  Help();
+  AllDone.wait();
 }

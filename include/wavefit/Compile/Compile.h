@@ -14,6 +14,10 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include <vector>
 
+namespace llvm {
+class ThreadPoolInterface;
+} // namespace llvm
+
 namespace wavefit {
 
 /// How to generate code, whatever the target.
@@ -43,6 +47,8 @@ struct CompileOptions : PrepareOptions {
   WarningHandler Warn = [](const llvm::Twine &) {};
   /// If set, functions are compiled through it, so equal ones only once.
   CodeStore Store;
+  /// If set, its idle threads compile functions too, and so call Store.
+  llvm::ThreadPoolInterface *Helpers = nullptr;
 };
 
 /// Registers the back end and sets LLVM's options for the whole process.

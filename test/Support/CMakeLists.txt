@@ -1,0 +1,1 @@
+add_wavefit_unittest(Support ParallelTest.cpp DEPENDS Support)
