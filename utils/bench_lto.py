@@ -6,6 +6,7 @@ grouped      the same on LTO's own source files
 exact        one function a file, with `wavefit compile` generating the code
 rccldev      the units with their wrappers, through wavefit-rccldev
 hook         LTO's own bitcode and command, through the linker hook and its cache
+split        the same with one function a file
 global-max   RCCL's scripts: every kernel gets the maximum over all functions
 lto          full LTO with eight partitions, as clang links -fgpu-rdc
 """
@@ -14,10 +15,11 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lto_builds import WAYS, Build, Tools, describe_build
@@ -48,6 +50,10 @@ class Result:
     kernels: list[str]
     rebuilds: dict[str, Cost] = field(default_factory=dict)
 
+    @property
+    def clean(self) -> Cost:
+        return self.compiling + self.linking
+
 
 def megabytes(size: int) -> str:
     return f"{size / 1e6:.2f} MB" if size < 2e7 else f"{size / 1e6:.0f} MB"
@@ -57,11 +63,18 @@ def median(costs: list[Cost]) -> Cost:
     return sorted(costs, key=lambda cost: cost.wall)[len(costs) // 2]
 
 
+def median_result(rounds: list[Result]) -> Result:
+    middle = sorted(rounds, key=lambda result: result.clean.wall)[len(rounds) // 2]
+    rebuilds = {label: median([r.rebuilds[label] for r in rounds]) for label in middle.rebuilds}
+    return replace(middle, rebuilds=rebuilds)
+
+
 class Benchmark:
     def __init__(self, folder: Path, tools: Tools, args: argparse.Namespace) -> None:
         self.folder, self.tools, self.args = folder, tools, args
         self.functions = write_workload(folder, args.functions, args.arch, args.body_scale)
         self.edits = 0
+        self.edited: dict[str, list[Function]] = {}
 
     def describe(self, way: str) -> Build:
         return describe_build(way, self.folder, self.args.arch, self.tools, self.args.tables)
@@ -74,6 +87,7 @@ class Benchmark:
         return self.shell(f"ninja -j{self.args.jobs} -f {build.way}/build.ninja >&2")
 
     def build_clean(self, build: Build) -> Result:
+        shutil.rmtree(self.folder / build.way, ignore_errors=True)
         build.write(self.folder)
         compiling = self.compile(build)
         linking = self.shell(build.link_command)
@@ -92,7 +106,7 @@ class Benchmark:
         """The seconds that the clean link would still take with a core for every part of it."""
         if build.way == "lto":
             return linking.cpu / LTO_PARTITIONS
-        if build.way != "hook":
+        if build.way not in ("hook", "split"):
             return linking.wall
         units = [self.folder / build.object_of(source) for source in build.sources]
         largest = max(units, key=lambda path: path.stat().st_size)
@@ -136,28 +150,27 @@ class Benchmark:
         self.compile(build)
         return cost
 
-    def run(self, ways: list[str]) -> dict[str, Result]:
-        results: dict[str, Result] = {}
-        edited: dict[str, Function] = {}
-        for way in ways:
-            build = self.describe(way)
-            result = results[way] = self.build_clean(build)
-            if not edited:
-                seconds = result.unit_seconds
-                by_cost = sorted(
-                    self.functions, key=lambda f: seconds.get(f.tag) or seconds[f.group]
-                )
-                edited = {"median": by_cost[len(by_cost) // 2], "costliest": by_cost[-1]}
-            for label, function in edited.items():
-                # LTO does the same work whichever function changes, and is too slow to repeat.
-                if way == "lto" and result.rebuilds:
-                    result.rebuilds[label] = result.rebuilds["median"]
-                    continue
-                repeats = 1 if way == "lto" else self.args.repeats
-                result.rebuilds[label] = median(
-                    [self.rebuild(build, function) for _ in range(repeats)]
-                )
-        return results
+    def choose_edits(self, seconds: dict[str, float]) -> dict[str, list[Function]]:
+        """Several functions stand for the median, since the files that hold them differ in cost."""
+        by_cost = sorted(self.functions, key=lambda f: seconds.get(f.tag) or seconds[f.group])
+        first = max(0, (len(by_cost) - self.args.repeats) // 2)
+        return {
+            "median": by_cost[first : first + self.args.repeats],
+            "costliest": by_cost[-1:] * self.args.repeats,
+        }
+
+    def run(self, way: str) -> Result:
+        build = self.describe(way)
+        result = self.build_clean(build)
+        self.edited = self.edited or self.choose_edits(result.unit_seconds)
+        if way == "lto":
+            # LTO does the same work whichever function changes, and is too slow to repeat.
+            cost = self.rebuild(build, self.edited["median"][0])
+            result.rebuilds = dict.fromkeys(self.edited, cost)
+            return result
+        for label, functions in self.edited.items():
+            result.rebuilds[label] = median([self.rebuild(build, f) for f in functions])
+        return result
 
     def link_copies(self, way: str, count: int) -> str:
         """Links `count` functions: renamed copies of the objects, made unequal by a literal."""
@@ -211,22 +224,34 @@ def print_table(heading: list[str], rows: list[list[str]]) -> None:
     print()
 
 
-def print_results(results: dict[str, Result]) -> None:
+def speedup(pairs: list[tuple[Cost, Cost]]) -> str:
+    """The median of each round's ratio, and their range."""
+    ratios = sorted(slow.wall / fast.wall for slow, fast in pairs)
+    spread = f" ({ratios[0]:.3g} to {ratios[-1]:.3g})" if len(ratios) > 1 else ""
+    return f"{statistics.median(ratios):.3g}x{spread}"
+
+
+def print_results(rounds: dict[str, list[Result]]) -> None:
+    results = {way: median_result(own) for way, own in rounds.items()}
     print("Wall time, with CPU seconds in brackets.\n")
     print_table(
         ["Way", "Clean", "Link", "Rebuild, median", "Rebuild, costliest", "Link memory", "Code"],
         [
-            [way, str(r.compiling + r.linking), str(r.linking), *map(str, r.rebuilds.values())]
+            [way, str(r.clean), str(r.linking), *map(str, r.rebuilds.values())]
             + [megabytes(r.linking.peak_bytes), megabytes(r.code_bytes)]
             for way, r in results.items()
         ],
     )
     if lto := results.get("lto"):
+        pairs = {way: list(zip(rounds["lto"], own, strict=True)) for way, own in rounds.items()}
         print_table(
             ["Against LTO", "Clean", "Rebuild, median", "Rebuild, costliest", "Memory", "Code"],
             [
-                [way, f"{(lto.compiling + lto.linking).wall / (r.compiling + r.linking).wall:.2f}x"]
-                + [f"{lto.rebuilds[k].wall / cost.wall:.1f}x" for k, cost in r.rebuilds.items()]
+                [way, speedup([(a.clean, b.clean) for a, b in pairs[way]])]
+                + [
+                    speedup([(a.rebuilds[label], b.rebuilds[label]) for a, b in pairs[way]])
+                    for label in r.rebuilds
+                ]
                 + [f"{r.linking.peak_bytes / lto.linking.peak_bytes:.0%}"]
                 + [f"{r.code_bytes / lto.code_bytes - 1:+.1%}"]
                 for way, r in results.items()
@@ -262,6 +287,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--link-functions", type=int, help="also time a link of this many")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeats", type=int, default=5, help="of each rebuild but LTO's")
+    parser.add_argument("--rounds", type=int, default=1, help="in each, every way takes its turn")
     parser.add_argument("--prefix", type=Path, default=Path(__file__).parent.parent / "build")
     parser.add_argument("--llvm-bin", type=Path, default=Path("/usr/lib/llvm-22/bin"))
     parser.add_argument("--keep", type=Path, help="a new folder to build in, which is then kept")
@@ -277,7 +303,10 @@ def main() -> None:
         tools = Tools(args.prefix.resolve(), args.llvm_bin.resolve())
         benchmark = Benchmark((args.keep or Path(scratch)).resolve(), tools, args)
         print(f"{args.functions} functions for {args.arch}, {args.jobs} jobs.")
-        print_results(benchmark.run(ways))
+        rounds: dict[str, list[Result]] = {way: [] for way in ways}
+        for way in ways * args.rounds:
+            rounds[way].append(benchmark.run(way))
+        print_results(rounds)
         for way in ways:
             if args.link_functions and way in ("wavefit", "exact"):
                 figures = benchmark.link_copies(way, args.link_functions)

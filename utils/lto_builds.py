@@ -6,7 +6,7 @@ from pathlib import Path
 
 from make_workload import threads_of
 
-WAYS = ("wavefit", "grouped", "exact", "rccldev", "global-max", "hook", "lto")
+WAYS = ("wavefit", "grouped", "exact", "rccldev", "global-max", "hook", "split", "lto")
 
 
 @dataclass(frozen=True)
@@ -57,16 +57,17 @@ def describe_build(way: str, workload: Path, arch: str, tools: Tools, use_tables
     wavefit, driver = own("bin/wavefit"), own("bin/wavefit-rccldev")
     bounds = f"max-workgroup-size={threads_of(arch)}"
 
-    if way in ("lto", "hook"):
+    if way in ("lto", "hook", "split"):
         # The command of clang's own device link.
         linker = llvm("ld.lld") if way == "lto" else own("libexec/wavefit/ld.lld")
-        cache = "--cache-dir=hook/cache" if way == "hook" else ""
+        cache = "" if way == "lto" else f"--cache-dir={way}/cache"
         link = (
             f"{linker} -m elf64_amdgpu --no-undefined -shared --lto-partitions=8 {cache} "
             f"-plugin-opt=-amdgpu-internalize-symbols -plugin-opt=mcpu={arch} -plugin-opt=O3 "
             f"--lto-CGO3 -plugin-opt={preload} {files}"
         )
-        return Build(way, f"{rdc} -o $out", ["common.cpp", *listed("groups")], link)
+        sources = ["common.cpp", *listed("units" if way == "split" else "groups")]
+        return Build(way, f"{rdc} -o $out", sources, link)
 
     if way in ("wavefit", "grouped", "exact"):
         if way != "exact":
