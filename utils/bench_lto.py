@@ -242,6 +242,11 @@ def print_results(rounds: dict[str, list[Result]]) -> None:
             for way, r in results.items()
         ],
     )
+    if any(len(own) > 1 for own in rounds.values()):
+        print_table(
+            ["Way", "Clean, in each round"],
+            [[way, ", ".join(f"{r.clean.wall:.1f}" for r in own)] for way, own in rounds.items()],
+        )
     if lto := results.get("lto"):
         pairs = {way: list(zip(rounds["lto"], own, strict=True)) for way, own in rounds.items()}
         print_table(
